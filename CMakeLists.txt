@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.22)
+project(clprim VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Scan, summed-area tables, softmax and quantized matvec for any OpenCL device")
+
+option(CLPRIM_BUILD_TOOLS "Build the clprim command" ${PROJECT_IS_TOP_LEVEL})
+option(CLPRIM_BUILD_VERIFIER "Build the verifier where LLVM and Z3 are found" ${CLPRIM_BUILD_TOOLS})
+option(CLPRIM_BUILD_TESTS "Build the tests and examples" ${CLPRIM_BUILD_TOOLS})
+option(CLPRIM_BUILD_PYTHON "Build the Python module and nothing else, as pip does" OFF)
+option(CLPRIM_INSTALL "Make install rules and packages" ${PROJECT_IS_TOP_LEVEL})
+option(CLPRIM_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Targets.cmake)
+
+if(CLPRIM_BUILD_TESTS)
+    enable_testing()
+    include(cmake/Testing.cmake)
+endif()
+
+add_subdirectory(src)
+
+if(CLPRIM_BUILD_TOOLS)
+    add_subdirectory(bench)
+endif()
+
+if(CLPRIM_BUILD_TESTS)
+    add_subdirectory(examples)
+    add_subdirectory(tests)
+endif()
+
+if(CLPRIM_INSTALL AND NOT CLPRIM_BUILD_PYTHON)
+    include(cmake/Install.cmake)
+endif()
