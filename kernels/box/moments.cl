@@ -1,0 +1,39 @@
+// The deviation of a window of floats, by the pairwise update of Chan, Golub and LeVeque (1979).
+// The mean is kept as a distance from one of the pixels, so a large common offset costs no
+// accuracy.
+#include "table/real.cl"
+
+typedef struct {
+    Real count;
+    Real pivot;
+    Real mean;     // less the pivot
+    Real squares;  // of the distances from the mean
+} Value;
+
+INLINE Value no_value(void) {
+    const Value value = {0, 0, 0, 0};
+    return value;
+}
+
+INLINE Value value_of(Pixel pixel) {
+    const Real pivot = real_flush((Real)pixel);
+    // An infinity has no deviation: the difference is then a NaN.
+    const Value value = {1, pivot, 0, pivot - pivot};
+    return value;
+}
+
+INLINE Value combine(Value a, Value b) {
+    if (a.count == 0) return b;
+    if (b.count == 0) return a;
+    const Real count = a.count + b.count;
+    const Real gap = real_add(real_subtract(b.pivot, a.pivot), real_subtract(b.mean, a.mean));
+    const Real move = real_multiply(gap, real_divide(b.count, count));
+    const Real between = real_multiply(real_multiply(gap, move), a.count);
+    const Value both = {count, a.pivot, real_add(a.mean, move),
+                        real_add(real_add(a.squares, b.squares), between)};
+    return both;
+}
+
+INLINE Result result_of(Value value, Index width, Index height) {
+    return real_canonical(real_square_root(real_divide(value.squares, value.count)));
+}

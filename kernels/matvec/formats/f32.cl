@@ -1,0 +1,3 @@
+// F32: a value to a word.
+
+INLINE Real value(Block block, uint index) { return bits_to_real(word(block, index)); }

@@ -1,0 +1,11 @@
+// Q4_0: a loose f16 scale, and 32 nibbles.
+#include "matvec/packing.cl"
+
+#define CODE_LIMIT 15
+#define CODE_ZERO 8
+#define GROUP_VALUES 32
+#define HAS_OFFSET 0
+
+INLINE Word codes(Block block, uint piece, uint quad) { return nibbles(block, 0, quad); }
+
+INLINE Scaling scaling(Block block, uint group) { return scaling_from(loose_f16(block), 0.0f); }

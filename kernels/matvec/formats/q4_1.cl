@@ -1,0 +1,13 @@
+// Q4_1: an f16 scale, an f16 offset, and 32 nibbles.
+#include "matvec/packing.cl"
+
+#define CODE_LIMIT 15
+#define CODE_ZERO 0
+#define GROUP_VALUES 32
+#define HAS_OFFSET 1
+
+INLINE Word codes(Block block, uint piece, uint quad) { return nibbles(block, 1, quad); }
+
+INLINE Scaling scaling(Block block, uint group) {
+    return scaling_from(f16_field(block, 0), f16_field(block, 2));
+}

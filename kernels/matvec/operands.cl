@@ -1,0 +1,48 @@
+#pragma once
+// x and y as one launch sees them: some vectors, over some columns and rows. Strides count floats.
+#include "common/arithmetic.cl"
+
+typedef struct {
+    global const float* values;
+    Index offset;
+    Index pitch;
+    Index stride;
+    uint vectors;
+    uint columns;
+} Input;
+
+#define INPUT_PARAMETERS \
+    global const float *x, Index x_offset, Index x_pitch, Index x_stride, uint vectors, uint columns
+#define INPUT_ARGUMENTS x, x_offset, x_pitch, x_stride, vectors, columns
+
+#define ADD_BIAS 1u
+#define ADD_Y 2u
+
+typedef struct {
+    global float* values;
+    Index offset;
+    Index pitch;
+    Index stride;
+    global const float* bias;
+    Index bias_offset;
+    Index bias_stride;
+    uint addends;
+} Output;
+
+#define OUTPUT_PARAMETERS                                                                     \
+    global float *y, Index y_offset, Index y_pitch, Index y_stride, global const float *bias, \
+        Index bias_offset, Index bias_stride, uint addends
+#define OUTPUT_ARGUMENTS y, y_offset, y_pitch, y_stride, bias, bias_offset, bias_stride, addends
+
+// Zero past the last vector or column.
+INLINE float load_activation(Input x, uint vector, uint column) {
+    if (vector >= x.vectors || column >= x.columns) return 0.0f;
+    return x.values[x.offset + vector * x.pitch + column * x.stride];
+}
+
+INLINE void store_result(Output y, uint vector, uint row, float sum) {
+    const Index place = y.offset + vector * y.pitch + row * y.stride;
+    if (y.addends & ADD_BIAS) sum = add(sum, flush(y.bias[y.bias_offset + row * y.bias_stride]));
+    if (y.addends & ADD_Y) sum = add(sum, flush(y.values[place]));
+    y.values[place] = canonical(sum);
+}

@@ -1,0 +1,42 @@
+#pragma once
+// Ways of packing that several formats share. `first` is the word where the field starts.
+
+INLINE Real loose_f16(Block block) { return f16_to_real(load_loose(block.loose)); }
+
+// 16 bytes hold values 0 to 15 in their low nibbles, and 16 to 31 in their high ones.
+INLINE Word nibbles(Block block, uint first, uint quad) {
+    return byte_fields(block, first + quad % 4, quad / 4 * 4, 4);
+}
+
+// 32 bytes hold one piece in their low nibbles, and the next in their high ones.
+INLINE Word paired_nibbles(Block block, uint first, uint piece, uint quad) {
+    return byte_fields(block, first + piece / 2 * 8 + quad, piece % 2 * 4, 4);
+}
+
+// 32 bytes hold four pieces, two bits to each.
+INLINE Word bit_pairs(Block block, uint first, uint piece, uint quad) {
+    return byte_fields(block, first + piece / 4 * 8 + quad, piece % 4 * 2, 2);
+}
+
+// Bit i of the word belongs to value i. The product moves four of them to bit 4 of a byte each.
+INLINE Word fifth_bits(Block block, uint first, uint quad) {
+    return (word(block, first) >> 4 * quad & 15u) * 0x02040810u & 0x10101010u;
+}
+
+// Groups 0 to 3 have the low six bits of a word's bytes. Groups 4 to 7 have the top two bits of
+// those, over nibbles of word 3.
+INLINE Real six_bits(Block block, uint first, uint shift, uint group) {
+    const Word early = byte_fields(block, first, 0, 6);
+    const Word late = byte_fields(block, 3, shift, 4) | byte_fields(block, first, 6, 2) << 4;
+    return byte_to_real(group < 4 ? early : late, group % 4, 0);
+}
+
+INLINE Scaling six_bit_scaling(Block block, uint group) {
+    return scaling_from(f16_field(block, 0) * six_bits(block, 1, 0, group),
+                        -f16_field(block, 2) * six_bits(block, 2, 4, group));
+}
+
+// 128 more than -127 -104 -83 -65 -49 -35 -22 -10 1 13 25 38 53 69 89 113.
+INLINE Word nonlinear_levels(Word indices) {
+    return look_up(indices, (uint4)(0x3f2d1801u, 0x766a5d4fu, 0xa6998d81u, 0xf1d9c5b5u));
+}

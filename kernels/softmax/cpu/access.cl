@@ -1,0 +1,54 @@
+#pragma once
+// Vectors to and from arrays with any stride and alignment. No lane past `lanes` is touched.
+#include "softmax/cpu/team.cl"
+
+#include "softmax/operation.cl"
+
+// Elements that are added up before they join a row's sum, to keep its error small.
+#define BLOCK (ITEMS * WIDTH)
+
+// The lanes' places, relative to the first one's.
+INLINE Place lane_step(const Layout* layout) {
+    const Place stride = ACROSS ? layout->inner_stride : layout->step;
+    return CONTIGUOUS ? (Place)(1, stride.y, 1, stride.w) : stride;
+}
+
+#define DEFINE_GATHER(name, Type, Vector)                                                     \
+    INLINE Vector name(global const Type* place, Index stride, uint lanes) {                  \
+        if (stride == 1 && lanes == WIDTH) return vload16(0, place);                          \
+        Vector all = (Vector)place[0];                                                        \
+        if (stride == 0) return all;                                                          \
+        for (uint lane = 1; lane < lanes; ++lane) ((Type*)&all)[lane] = place[lane * stride]; \
+        return all;                                                                           \
+    }
+DEFINE_GATHER(gather_first, Stored, Stored16)
+DEFINE_GATHER(gather_second, Second, Second16)
+
+INLINE void load_vector(INPUTS, const Layout* layout, Place place, uint lanes, Element* element) {
+    const Place stride = lane_step(layout);
+    Truth shown = lanes == WIDTH ? (Truth)(-1) : LANE_NUMBERS < (Real)lanes;
+    if (CAUSAL) {
+        // From lane to lane the slack changes by one at most.
+        const Real slack = (Real)clamp((Slack)place.w, (Slack)(-WIDTH), (Slack)WIDTH);
+        shown &= LANE_NUMBERS * (Real)(Slack)stride.w + slack >= (Real)0;
+    }
+    const Value other =
+        HAS_SECOND ? FROM_SECOND(gather_second(second + place.y, stride.y, lanes)) : (Value)0;
+    make_element(element, FROM_STORED(gather_first(first + place.x, stride.x, lanes)), other, shown,
+                 layout->scale);
+}
+
+INLINE Element load_at(INPUTS, const Layout* layout, Place start, Index position) {
+    Element element;
+    load_vector(first, second, layout, start + position * row_step(layout), WIDTH, &element);
+    return element;
+}
+
+// Elements from `place` to an address that a vector can be streamed to.
+INLINE uint elements_to_boundary(global const Stored* place) {
+    return (uint)(0 - (size_t)place) / sizeof(Stored) % WIDTH;
+}
+
+INLINE void scatter(Stored16 results, global Stored* place, Index stride, uint lanes) {
+    for (uint lane = 0; lane < lanes; ++lane) place[lane * stride] = ((Stored*)&results)[lane];
+}
