@@ -1,0 +1,170 @@
+#include "api/dispatch.hpp"
+
+#include <algorithm>
+
+#include "base/layout.hpp"
+#include "base/text.hpp"
+
+namespace clprim {
+namespace {
+
+View dense_view(cl_mem buffer, Type type, const Shape& shape, std::size_t element_size) {
+    const View view(buffer, type, shape);
+    return type == Type::record ? view.as_records(element_size) : view;
+}
+
+std::size_t dense_bytes(const View& view) {
+    return checked_product(view.shape().elements(), view.element_size());
+}
+
+}  // namespace
+
+Dispatch::Dispatch(const Context& context, const Call& call)
+    : engine_(Engine::of(context)),
+      target_(engine_.target()),
+      prepare_only_(call.prepare_only),
+      chain_(engine_.executor().start(call)) {}
+
+Dispatch::~Dispatch() {
+    if (staged_.empty() || prepare_only_) return;
+    // The call failed, and a kernel may still be working in the caller's host memory.
+    try {
+        chain_.wait();
+    } catch (const Error&) {
+        // The first error is the one to report.
+    }
+}
+
+Operand Dispatch::check_input(std::string_view name, const View& view) const {
+    return check_operand(name, view, {.written = false, .may_be_null = prepare_only_}, executor(),
+                         target_->profile);
+}
+
+Operand Dispatch::check_output(std::string_view name, const View& view) const {
+    return check_operand(name, view, {.written = true, .may_be_null = prepare_only_}, executor(),
+                         target_->profile);
+}
+
+std::size_t Dispatch::piece_bytes() const {
+    constexpr std::uint64_t least_largest_buffer = 128 << 20;
+    return std::min(least_largest_buffer, target_->profile.max_buffer);
+}
+
+View Dispatch::input(const View& view) {
+    if (!view.on_host()) return view;
+    const Staged& staged = stage(view);
+    upload(staged);
+    return staged.device;
+}
+
+View Dispatch::output(const View& view) {
+    if (!view.on_host()) return view;
+    const auto shared = std::find_if(staged_.begin(), staged_.end(), [&](const Staged& staged) {
+        return staged.host.data() == view.data() && same_spacing(staged.host, view);
+    });
+    Staged& staged = shared == staged_.end() ? stage(view) : *shared;
+    if (staged.borrowed && !staged.host.writable()) {
+        // In place, with the input given as const: its read-only buffer will not do.
+        Staged& writable = stage(view);
+        writable.is_output = true;
+        return writable.device;
+    }
+    staged.host = view;
+    staged.is_output = true;
+    return dense_view(staged.device.buffer(), view.type(), view.shape(), view.element_size());
+}
+
+View Dispatch::update(const View& view) {
+    input(view);
+    return output(view);
+}
+
+Dispatch::Staged& Dispatch::stage(const View& view) {
+    const std::size_t bytes = dense_bytes(view);
+    if (bytes > target_->profile.max_buffer) {
+        fail(Status::unsupported, "an array of ", view.shape(), " needs ", bytes,
+             " bytes on the device at once, and the largest buffer has ",
+             target_->profile.max_buffer);
+    }
+    Staged staged{view, view, {}};
+    if (!prepare_only_) {
+        // The wait list may stand for whatever fills the host memory.
+        if (staged_.empty()) chain_.wait();
+        // Only a CPU body copes with a buffer that starts at any element.
+        const bool aligned =
+            reinterpret_cast<std::uintptr_t>(view.data()) % alignment_of(view) == 0;
+        if (target_->profile.body == Body::cpu && aligned && is_dense(layout_of(view))) {
+            staged.memory.buffer = executor().borrow(view.data(), bytes, view.writable());
+        }
+        staged.borrowed = staged.memory.buffer != nullptr;
+        if (!staged.borrowed) staged.memory = engine_.take_transfer_buffer(bytes);
+    }
+    staged.device =
+        dense_view(staged.memory.buffer.get(), view.type(), view.shape(), view.element_size());
+    return staged_.emplace_back(std::move(staged));
+}
+
+void Dispatch::upload(const Staged& staged) {
+    if (prepare_only_ || staged.borrowed) return;
+    const Layout layout = layout_of(staged.host);
+    std::span bytes(static_cast<const std::byte*>(staged.host.data()), dense_bytes(staged.host));
+    std::vector<std::byte> packed;
+    if (!is_dense(layout)) {
+        packed.resize(bytes.size());
+        copy_elements(layout, bytes.data(), layout_of(staged.device), packed.data());
+        bytes = packed;
+    }
+    executor().write(staged.device.buffer(), 0, bytes, chain_);
+}
+
+void Dispatch::download(const Staged& staged) {
+    const Layout layout = layout_of(staged.host);
+    auto* data = static_cast<std::byte*>(const_cast<void*>(staged.host.data()));
+    if (is_dense(layout)) {
+        // For borrowed memory this is how OpenCL brings the host up to date; it copies nothing.
+        executor().read(staged.device.buffer(), 0, {data, dense_bytes(staged.host)}, chain_);
+        return;
+    }
+    std::vector<std::byte> packed(dense_bytes(staged.host));
+    executor().read(staged.device.buffer(), 0, packed, chain_);
+    copy_elements(layout_of(staged.device), packed.data(), layout, data);
+}
+
+void Dispatch::collect() {
+    if (!staged_.empty() && !prepare_only_) {
+        for (const Staged& staged : staged_) {
+            if (staged.is_output) download(staged);
+        }
+        chain_.wait();
+        for (Staged& staged : staged_) {
+            if (!staged.borrowed) engine_.return_transfer_buffer(std::move(staged.memory));
+        }
+    }
+    staged_.clear();
+}
+
+View Dispatch::temporary(Type type, const Shape& shape, std::size_t element_size) {
+    const std::size_t bytes = dense_bytes(dense_view(nullptr, type, shape, element_size));
+    temporary_bytes_ += bytes;
+    temporaries_.push_back(prepare_only_ ? nullptr : executor().allocate(bytes));
+    return dense_view(temporaries_.back().get(), type, shape, element_size);
+}
+
+void Dispatch::run_any(const AnyProblem& problem, std::span<const cl_mem> operands) {
+    const std::shared_ptr<const Executable> executable = engine_.prepare(problem);
+    usage_.scratch_bytes = std::max(usage_.scratch_bytes, executable->plan.total_scratch_bytes());
+    usage_.launches += executable->plan.launches.size();
+    if (prepare_only_) {
+        executor().reserve(*executable, chain_);
+    } else {
+        executor().run(*executable, operands, chain_);
+    }
+}
+
+Usage Dispatch::finish() {
+    collect();
+    if (!prepare_only_) executor().end(chain_);
+    return {usage_.scratch_bytes + temporary_bytes_, usage_.launches};
+}
+
+}  // namespace clprim

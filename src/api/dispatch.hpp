@@ -1,0 +1,97 @@
+#pragma once
+
+#include <clprim/call.hpp>
+#include <clprim/context.hpp>
+#include <clprim/view.hpp>
+
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "api/engine.hpp"
+#include "api/operands.hpp"
+
+namespace clprim {
+
+/// One public call in progress. A primitive checks its views, then for each piece of the work
+/// brings them to the device, runs a problem and collects; at the end it finishes:
+///
+///     Dispatch dispatch(context, call);
+///     const Operand source = dispatch.check_input("in", in);
+///     const Operand result = dispatch.check_output("out", out);
+///     require_same_or_apart(source, result);
+///     const View from = dispatch.input(in), to = dispatch.output(out);
+///     dispatch.run(Problem{layout_of(from), layout_of(to)}, {from.buffer(), to.buffer()});
+///     return dispatch.finish();
+class Dispatch {
+public:
+    Dispatch(const Context& context, const Call& call);
+    ~Dispatch();
+    Dispatch(const Dispatch&) = delete;
+    Dispatch& operator=(const Dispatch&) = delete;
+
+    [[nodiscard]] const Target& target() const { return *target_; }
+    [[nodiscard]] Executor& executor() const { return engine_.executor(); }
+    [[nodiscard]] Chain& chain() { return chain_; }
+
+    /// Refuse a view that is misaligned, past its buffer's end, or of a type the device lacks. An
+    /// output must also be writable, and no two of its elements may share memory.
+    Operand check_input(std::string_view name, const View& view) const;
+    Operand check_output(std::string_view name, const View& view) const;
+
+    /// The most bytes of one host view to bring to the device at a time. It is the same on every
+    /// conforming device, so that where the work is cut does not depend on the device.
+    [[nodiscard]] std::size_t piece_bytes() const;
+
+    /// A device view is returned as it is. A host view gets a dense device copy until `collect`; an
+    /// output with the same elements as an input shares that input's copy.
+    View input(const View& view);
+    View output(const View& view);
+    /// For what is both read and written.
+    View update(const View& view);
+    /// Waits for the host outputs, if there are any host views, and frees their device copies.
+    void collect();
+
+    /// Device memory that lasts for the call, to carry state between pieces. It is allocated each
+    /// time, so what one plan alone needs belongs in that plan's scratch.
+    View temporary(Type type, const Shape& shape, std::size_t element_size = 0);
+
+    template <typename Problem>
+    void run(const Problem& problem, std::span<const cl_mem> operands) {
+        run_any(AnyProblem(problem), operands);
+    }
+    template <typename Problem>
+    void run(const Problem& problem, std::initializer_list<cl_mem> operands) {
+        run_any(AnyProblem(problem), {operands.begin(), operands.size()});
+    }
+
+    /// Collects, and gives the caller the events asked for.
+    Usage finish();
+
+private:
+    struct Staged {
+        View host;
+        View device;
+        Engine::TransferBuffer memory;
+        bool borrowed = false;
+        bool is_output = false;
+    };
+
+    Staged& stage(const View& view);
+    void upload(const Staged& staged);
+    void download(const Staged& staged);
+    void run_any(const AnyProblem& problem, std::span<const cl_mem> operands);
+
+    Engine& engine_;
+    std::shared_ptr<const Target> target_;
+    bool prepare_only_;
+    Chain chain_;
+    std::vector<Staged> staged_;
+    std::vector<Buffer> temporaries_;
+    std::size_t temporary_bytes_ = 0;
+    Usage usage_;
+};
+
+}  // namespace clprim

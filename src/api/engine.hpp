@@ -1,0 +1,65 @@
+#pragma once
+
+#include <clprim/context.hpp>
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "api/problem.hpp"
+#include "runtime/executor.hpp"
+
+namespace clprim {
+
+class DeviceExecutor;
+
+/// Where a context with these options looks for tuning files; empty if nowhere.
+std::string tuning_folder(const ContextOptions& options);
+
+/// What a Context points to: a target, the plans made for it, and the executor that runs them.
+class Engine {
+public:
+    Engine(std::unique_ptr<Executor> executor, Target target);
+
+    static Engine& of(const Context& context);
+    static Context make_context(std::unique_ptr<Executor> executor, Target target);
+
+    [[nodiscard]] Executor& executor() const { return *executor_; }
+    /// Of a context that has a device.
+    [[nodiscard]] DeviceExecutor& device_executor() const;
+
+    [[nodiscard]] std::shared_ptr<const Target> target() const;
+    /// Forgets the plans made so far; compiled programs stay.
+    void set_target(Target target);
+
+    void add_note(std::string note);
+    [[nodiscard]] std::vector<std::string> notes() const;
+
+    /// Plans and compiles, the first time that it sees the problem.
+    std::shared_ptr<const Executable> prepare(const AnyProblem& problem);
+
+    /// Buffers that host data passes through, kept from call to call.
+    struct TransferBuffer {
+        Buffer buffer;
+        std::size_t bytes = 0;
+    };
+    TransferBuffer take_transfer_buffer(std::size_t bytes);
+    void return_transfer_buffer(TransferBuffer buffer);
+
+private:
+    Executable build_fitting(const AnyProblem& problem, Target target);
+    Executable build_or_fall_back(const AnyProblem& problem, const Target& target);
+
+    std::unique_ptr<Executor> executor_;
+
+    /// Never held while planning or compiling.
+    mutable std::mutex mutex_;
+    std::shared_ptr<const Target> target_;
+    std::map<AnyProblem, std::shared_ptr<const Executable>> executables_;
+    std::vector<TransferBuffer> transfer_buffers_;
+    std::vector<std::string> notes_;
+};
+
+}  // namespace clprim

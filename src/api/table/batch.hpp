@@ -1,0 +1,68 @@
+#pragma once
+
+#include <clprim/view.hpp>
+
+#include <string>
+#include <string_view>
+
+#include "api/dispatch.hpp"
+#include "plan/table/images.hpp"
+
+namespace clprim::imaging {
+
+constexpr std::size_t max_channels = 4;
+
+/// The axis of rows in H x W, H x W x C or N x H x W x C. Refuses any other rank.
+std::size_t row_axis(std::string_view name, const Shape& shape);
+Extent extent_of(std::string_view name, const Shape& shape);
+/// Refuses more than `max_channels`.
+std::size_t channels_of(std::string_view name, const Shape& shape);
+
+void require_shape(std::string_view name, const View& view, const Shape& shape);
+/// Refuses a type that has no sums.
+void require_pixel_type(Type type);
+/// Refuses a type that `pixel` cannot be added up in.
+void require_sum_type(std::string_view name, Type sum, Type pixel);
+
+/// A piece of a batch on the device.
+struct Placed {
+    cl_mem buffer = nullptr;
+    Spacing spacing;
+};
+
+enum class Use { read, write, update };
+
+/// A view as N x H x W x C, whichever of those axes it has.
+class Batch {
+public:
+    /// `axes` has a letter of "NHWC" for each axis of the view. Refuses a device view whose rows
+    /// are not dense.
+    Batch(std::string_view name, const View& view, std::string_view axes);
+    /// For the three ranks of an image.
+    Batch(std::string_view name, const View& view);
+
+    [[nodiscard]] const Extent& extent() const { return extent_; }
+    [[nodiscard]] std::size_t channels() const { return channels_; }
+    [[nodiscard]] std::size_t pixel_bytes() const { return channels_ * view_->element_size(); }
+    [[nodiscard]] Type type() const { return view_->type(); }
+    [[nodiscard]] bool on_host() const { return view_->on_host(); }
+
+    /// Brings a piece to the device until the dispatch collects. An empty piece has no buffer.
+    Placed place(Dispatch& dispatch, const Piece& piece, Use use) const;
+
+private:
+    const View* view_;
+    Extent extent_;
+    std::size_t channels_;
+    /// Of the four axes; 0 for one with a single position.
+    Shape strides_;
+};
+
+/// The letters for an array with the rank of the image `shape`, less those in `without`.
+std::string axes_of(std::string_view name, const Shape& shape, char without = 0);
+
+/// The most pixels to work on at once, given the widest pixel of the arrays concerned.
+std::size_t piece_pixels(const Dispatch& dispatch, std::size_t channels, std::size_t pixel_bytes,
+                         bool staged);
+
+}  // namespace clprim::imaging

@@ -1,0 +1,85 @@
+#include <clprim/transpose.hpp>
+
+#include <cmath>
+#include <utility>
+
+#include "api/table/batch.hpp"
+#include "base/text.hpp"
+#include "plan/table/transpose.hpp"
+
+namespace clprim {
+namespace imaging {
+namespace {
+
+/// Whole images where one fits, and otherwise blocks as square as the image allows.
+Extent transposed_piece(const Extent& whole, std::size_t cells) {
+    // A work-group takes a tile, however little of it an image fills.
+    constexpr std::size_t most_images = 1 << 22;
+    if (whole.rows * whole.columns <= cells) {
+        return {std::min(largest_piece(whole, cells).images, most_images), whole.rows,
+                whole.columns};
+    }
+    cells = std::max<std::size_t>(cells, 1);
+    const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(cells)));
+    if (whole.rows < side) return {1, whole.rows, cells / whole.rows};
+    if (whole.columns < side) return {1, cells / whole.columns, whole.columns};
+    return {1, side, side};
+}
+
+Piece turned(Piece piece) {
+    std::swap(piece.first.rows, piece.first.columns);
+    std::swap(piece.size.rows, piece.size.columns);
+    return piece;
+}
+
+void run_transpose(Dispatch& dispatch, const Batch& in, const Batch& out, bool same) {
+    if (in.extent().pixels() == 0) return;
+    const std::size_t cell_bytes = in.pixel_bytes();
+    if (cell_bytes > max_piece_elements) {
+        fail(Status::unsupported, "in has ", cell_bytes, " bytes in a pixel, and the limit is ",
+             max_piece_elements);
+    }
+    // Every byte counts as a channel, since a kernel may move them one by one.
+    const std::size_t cells =
+        piece_pixels(dispatch, cell_bytes, cell_bytes, in.on_host() || out.on_host());
+    for_each_piece(in.extent(), transposed_piece(in.extent(), cells), [&](const Piece& piece) {
+        if (same && piece.first.columns < piece.first.rows) return;
+        const Exchange exchange = !same                                     ? Exchange::none
+                                  : piece.first.columns == piece.first.rows ? Exchange::in_place
+                                                                            : Exchange::between_two;
+        const Placed from =
+            same ? out.place(dispatch, piece, Use::update) : in.place(dispatch, piece, Use::read);
+        const Placed to = exchange == Exchange::in_place
+                              ? from
+                              : out.place(dispatch, turned(piece), same ? Use::update : Use::write);
+        dispatch.run(TransposeProblem{piece.size, cell_bytes, from.spacing, to.spacing, exchange},
+                     {from.buffer, to.buffer});
+        dispatch.collect();
+    });
+}
+
+}  // namespace
+}  // namespace imaging
+
+Usage transpose(const Context& context, const View& in, const View& out,
+                const TransposeOptions& /*options*/, const Call& call) {
+    Dispatch dispatch(context, call);
+    imaging::require_shape("out", out, transposed_shape(in.shape()));
+    require(out.type() == in.type(), "out is ", out.type(), ", but in is ", in.type());
+    require(out.element_size() == in.element_size(), "out has records of ", out.element_size(),
+            " bytes, but in has ", in.element_size());
+    const Operand source = dispatch.check_input("in", in);
+    const Operand result = dispatch.check_output("out", out);
+    require_same_or_apart(source, result);
+    imaging::run_transpose(dispatch, {"in", in}, {"out", out}, in_place(source, result));
+    return dispatch.finish();
+}
+
+Shape transposed_shape(const Shape& in) {
+    const std::size_t rows = imaging::row_axis("in", in);
+    Shape shape = in;
+    std::swap(shape[rows], shape[rows + 1]);
+    return shape;
+}
+
+}  // namespace clprim

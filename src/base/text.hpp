@@ -1,0 +1,49 @@
+#pragma once
+
+#include <clprim/error.hpp>
+#include <clprim/type.hpp>
+
+#include <concepts>
+#include <string>
+#include <string_view>
+
+namespace clprim {
+
+// Text is built without streams, so that the global locale never reaches a kernel or a message.
+inline void append(std::string& text, std::string_view part) { text += part; }
+inline void append(std::string& text, char part) { text += part; }
+inline void append(std::string& text, Type part) { text += name_of(part); }
+/// The shortest digits that read back to the same value.
+void append(std::string& text, double part);
+template <std::integral Integer>
+void append(std::string& text, Integer part) {
+    text += std::to_string(part);
+}
+
+template <typename... Parts>
+std::string concat(const Parts&... parts) {
+    std::string text;
+    (append(text, parts), ...);
+    return text;
+}
+
+template <typename... Parts>
+[[noreturn]] void fail(Status status, const Parts&... parts) {
+    throw Error(status, concat(parts...));
+}
+
+/// Refuses a bad argument. The message is only put together on failure.
+template <typename... Parts>
+void require(bool condition, const Parts&... parts) {
+    if (!condition) fail(Status::invalid_argument, parts...);
+}
+
+std::string to_lower(std::string_view text);
+
+/// Text from a file or a driver, with control characters escaped so that it stays on one line
+/// and cannot steer a terminal.
+std::string printable(std::string_view text);
+/// The same between quotation marks, cut short if it is very long.
+std::string quote(std::string_view text);
+
+}  // namespace clprim

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <clprim/matvec.hpp>
+
+#include <optional>
+#include <vector>
+
+#include "plan/matvec/layout.hpp"
+
+namespace clprim::matvec_detail {
+
+/// Where the elements of some vectors lie, counted in 32-bit words.
+struct Spacing {
+    std::size_t offset = 0;
+    std::size_t pitch = 0;
+    std::size_t stride = 0;
+
+    auto operator<=>(const Spacing&) const = default;
+};
+
+/// Its operands are x, y, the bias, and the parts of the weights.
+struct ProductProblem {
+    WeightLayout weights;
+    std::size_t vectors = 0;
+    Spacing x;
+    Spacing y;
+    std::optional<Spacing> bias;
+    bool accumulate = false;
+    Precision precision = Precision::high;
+
+    auto operator<=>(const ProductProblem&) const = default;
+};
+
+/// Its operands are the indices, the result, and the parts of the weights.
+struct DecodeProblem {
+    WeightLayout weights;
+    std::size_t count = 0;
+    /// 1 or 2; or 0, for the rows from `first_row` on.
+    std::size_t index_words = 0;
+    std::size_t first_row = 0;
+    Spacing indices;
+    Spacing out;
+
+    auto operator<=>(const DecodeProblem&) const = default;
+};
+
+Plan make_plan(const ProductProblem& problem, const Target& target);
+Plan make_plan(const DecodeProblem& problem, const Target& target);
+
+void add_knobs(const Profile& profile, std::vector<Knob>& knobs);
+
+}  // namespace clprim::matvec_detail

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <clprim/type.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "plan/plan.hpp"
+#include "plan/target.hpp"
+
+/// What summed-area tables, box and transpose share.
+namespace clprim::imaging {
+
+/// A size or a position in a batch of images. Columns count pixels.
+struct Extent {
+    std::size_t images = 0;
+    std::size_t rows = 0;
+    std::size_t columns = 0;
+
+    [[nodiscard]] std::size_t pixels() const { return images * rows * columns; }
+    auto operator<=>(const Extent&) const = default;
+};
+
+struct Piece {
+    Extent first;
+    Extent size;
+
+    auto operator<=>(const Piece&) const = default;
+};
+
+/// Visits the pieces of `whole`, none larger than `most`, in the order of memory.
+template <typename Visit>
+void for_each_piece(const Extent& whole, const Extent& most, Visit visit) {
+    if (whole.pixels() == 0) return;
+    for (std::size_t image = 0; image < whole.images; image += most.images) {
+        for (std::size_t row = 0; row < whole.rows; row += most.rows) {
+            for (std::size_t column = 0; column < whole.columns; column += most.columns) {
+                visit(Piece{{image, row, column},
+                            {std::min(most.images, whole.images - image),
+                             std::min(most.rows, whole.rows - row),
+                             std::min(most.columns, whole.columns - column)}});
+            }
+        }
+    }
+}
+
+/// The largest piece of at most `pixels` that is whole images, whole rows, or part of one row.
+Extent largest_piece(const Extent& whole, std::size_t pixels);
+
+/// Kernels number the elements of a piece in 32 bits. This also keeps a launch short.
+constexpr std::size_t max_piece_elements = std::size_t{1} << 30;
+
+/// Where a batch of images with dense rows lies in its buffer, in bytes.
+struct Spacing {
+    std::size_t offset = 0;
+    std::size_t image_stride = 0;
+    std::size_t row_stride = 0;
+
+    auto operator<=>(const Spacing&) const = default;
+};
+
+Spacing dense_spacing(const Extent& extent, std::size_t pixel_bytes);
+/// The same images from `first` on.
+Spacing advanced(const Spacing& spacing, const Extent& first, std::size_t pixel_bytes);
+
+/// Collects the arguments of a launch.
+class Arguments {
+public:
+    explicit Arguments(const Profile& profile) : profile_(profile) {}
+
+    Arguments& buffer(const Argument& memory);
+    /// For the template's IMAGES, whose elements have `element_bytes`.
+    Arguments& images(const Argument& memory, const Spacing& spacing, std::size_t element_bytes);
+    /// Parameters of type `uint`.
+    Arguments& counts(std::initializer_list<std::size_t> values);
+    /// Parameters of type `Index`.
+    Arguments& indices(std::initializer_list<std::size_t> values);
+
+    [[nodiscard]] const std::vector<Argument>& list() const { return list_; }
+
+private:
+    const Profile& profile_;
+    std::vector<Argument> list_;
+};
+
+/// A grid with a work-item for each of `tasks`.
+Grid task_grid(std::size_t tasks, std::size_t group_size, const Profile& profile);
+
+/// CPU bodies count on 64-bit integers; without them even the CPU profile gets the others.
+bool uses_cpu_body(const Profile& profile);
+
+/// For a body with no barriers whose work-items each follow some neighbouring lines of an image.
+struct LineGeometry {
+    std::size_t group_size;
+    std::size_t lines;
+};
+LineGeometry line_geometry(const Profile& profile);
+
+/// The unsigned type of an integer type's size; floats stay as they are.
+Type without_sign(Type type);
+/// OpenCL C's unsigned scalar or vector of 1, 2, 4, 8 or 16 bytes, with no 64-bit integer in it.
+std::string_view word_type(std::size_t bytes);
+/// As `opencl_type`, with two words for a 64-bit integer where the profile has none.
+std::string_view element_type(Type type, const Profile& profile);
+
+/// Adds what table/sum.cl needs. `real` is the float type beside an integer `sum`.
+Recipe with_sums(Recipe recipe, Type pixel, Type sum, const Profile& profile,
+                 Type real = Type::f32);
+
+}  // namespace clprim::imaging

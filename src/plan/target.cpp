@@ -1,0 +1,43 @@
+#include "plan/target.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace clprim {
+
+Target make_target(const Profile& profile, bool reproducible, const Tuning& tuning) {
+    if (reproducible) return {reproducible_profile(profile), {}, true};
+    return {profile, tuning, false};
+}
+
+Recipe make_recipe(std::string_view root, const Target& target, std::size_t group_size) {
+    const Profile& profile = target.profile;
+    Recipe recipe{.root = std::string(root), .language = profile.language};
+    recipe.constant("GROUP_SIZE", static_cast<std::int64_t>(group_size))
+        .constant("LANES", static_cast<std::int64_t>(std::min(profile.lanes, group_size)))
+        .constant("ADDRESS_BITS", profile.address_bits)
+        .constant("HAS_F64", profile.has_f64)
+        .constant("HAS_INT64", profile.has_int64)
+        .constant("REPRODUCIBLE", target.reproducible)
+        .constant("DIALECT_NVIDIA", profile.dialect == Dialect::nvidia)
+        .constant("DIALECT_SUBGROUP", profile.dialect == Dialect::subgroup)
+        .constant("NVIDIA_CAPABILITY", profile.nvidia_capability);
+    if (profile.dialect == Dialect::local_memory) {
+        recipe.choose("common/team/dialect.cl", "common/team/local_memory.cl");
+    } else {
+        recipe.choose("common/team/dialect.cl", "common/team/shuffles.cl")
+            .choose("common/wave/dialect.cl",
+                    concat("common/wave/", name_of(profile.dialect), ".cl"));
+    }
+    return recipe;
+}
+
+void require_supported(Type type, const Profile& profile) {
+    if (type == Type::f64 && !profile.has_f64) {
+        fail(Status::unsupported, "f64 is not available on this device with the profile ",
+             profile.name, "; convert the data to f32");
+    }
+}
+
+}  // namespace clprim

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <clprim/type.hpp>
+
+#include <string_view>
+
+#include "generate/recipe.hpp"
+#include "plan/profile.hpp"
+#include "plan/tuning.hpp"
+
+namespace clprim {
+
+/// All that a planner is given beside the problem.
+struct Target {
+    Profile profile;
+    Tuning tuning;
+    bool reproducible = false;
+};
+
+/// Reproducible targets get the fixed geometry and no tuning.
+Target make_target(const Profile& profile, bool reproducible, const Tuning& tuning = {});
+
+/// A recipe for the template `root` with what every template may use: the type `Index`, and
+/// GROUP_SIZE, LANES, HAS_F64, HAS_INT64, REPRODUCIBLE, DIALECT_NVIDIA, DIALECT_SUBGROUP and
+/// NVIDIA_CAPABILITY.
+Recipe make_recipe(std::string_view root, const Target& target, std::size_t group_size);
+
+/// Refuses f64 where the profile has none.
+void require_supported(Type type, const Profile& profile);
+
+}  // namespace clprim

@@ -1,0 +1,199 @@
+#include "runtime/device_executor.hpp"
+
+#include <array>
+#include <utility>
+
+#include "base/text.hpp"
+#include "runtime/devices.hpp"
+
+namespace clprim {
+namespace {
+
+bool is_in_order(cl_command_queue queue) {
+    return (queue_info<cl_command_queue_properties>(queue, CL_QUEUE_PROPERTIES) &
+            CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+}
+
+struct ArgumentSetter {
+    std::span<const cl_mem> operands;
+    Workspace* workspace;
+    Workspace::Region* status;
+    cl_kernel kernel = nullptr;
+    cl_uint position = 0;
+
+    void set(std::size_t size, const void* value) {
+        check(clSetKernelArg(kernel, position++, size, value), "clSetKernelArg");
+    }
+    void set(cl_mem buffer) { set(sizeof(cl_mem), &buffer); }
+
+    void operator()(OperandArgument operand) { set(operands[operand.slot]); }
+    void operator()(ScratchArgument scratch) { set(workspace->scratch[scratch.slot].buffer.get()); }
+    void operator()(StatusArgument /*status*/) { set(status->buffer.get()); }
+    void operator()(EpochArgument /*epoch*/) { set(sizeof status->epoch, &status->epoch); }
+    void operator()(LocalArgument local) { set(local.bytes, nullptr); }
+    void operator()(const Scalar& scalar) { set(scalar.bytes().size(), scalar.bytes().data()); }
+};
+
+void enqueue_kernel(cl_kernel kernel, const Grid& grid, Chain& chain) {
+    std::array<std::size_t, 3> items{};
+    for (std::size_t axis = 0; axis < items.size(); ++axis)
+        items[axis] = grid.groups[axis] * grid.group_size[axis];
+    chain.enqueue("clEnqueueNDRangeKernel", [&](cl_command_queue queue, auto... events) {
+        return clEnqueueNDRangeKernel(queue, kernel, 3, nullptr, items.data(),
+                                      grid.group_size.data(), events...);
+    });
+}
+
+}  // namespace
+
+OpenedQueue open_queue(const Device& device, cl_command_queue_properties properties) {
+    const std::array<cl_context_properties, 3> platform{
+        CL_CONTEXT_PLATFORM,
+        reinterpret_cast<cl_context_properties>(
+            device_info<cl_platform_id>(device.handle, CL_DEVICE_PLATFORM)),
+        0};
+    auto context = create("clCreateContext", clCreateContext, platform.data(), 1U, &device.handle,
+                          nullptr, nullptr);
+    auto queue = create("clCreateCommandQueue", clCreateCommandQueue, context.get(), device.handle,
+                        properties);
+    return {std::move(context), std::move(queue)};
+}
+
+DeviceExecutor::DeviceExecutor(cl_command_queue queue, std::string cache_folder,
+                               SourceFilter filter)
+    : context_(retain(queue_info<cl_context>(queue, CL_QUEUE_CONTEXT))),
+      queue_(retain(queue)),
+      device_(describe_device(queue_info<cl_device_id>(queue, CL_QUEUE_DEVICE))),
+      in_order_(is_in_order(queue)),
+      programs_(context_.get(), device_, std::move(cache_folder), std::move(filter)),
+      scratch_(context_.get()) {}
+
+DeviceExecutor::~DeviceExecutor() { clFlush(queue()); }
+
+Chain DeviceExecutor::start(const Call& call) {
+    for (cl_event event : call.wait) require(event != nullptr, "the wait list holds a null event");
+    if (call.queue == nullptr || call.queue == queue()) return {queue(), in_order_, call};
+    require(queue_info<cl_context>(call.queue, CL_QUEUE_CONTEXT) == context() &&
+                queue_info<cl_device_id>(call.queue, CL_QUEUE_DEVICE) == device_.handle,
+            "the call's queue belongs to another OpenCL context or device");
+    return {call.queue, is_in_order(call.queue), call};
+}
+
+void DeviceExecutor::end(Chain& chain) {
+    if (chain.needs_command()) {
+        // OpenCL 1.1 has no marker with a wait list, but any command will do.
+        static constexpr std::byte nothing{};
+        const std::lock_guard lock(mutex_);
+        if (!marker_) marker_ = create_buffer(context(), CL_MEM_READ_WRITE, 1);
+        chain.enqueue("clEnqueueWriteBuffer", [&](cl_command_queue target, auto... events) {
+            return clEnqueueWriteBuffer(target, marker_.get(), CL_FALSE, 0, 1, &nothing, events...);
+        });
+    }
+    chain.hand_over();
+}
+
+Executable DeviceExecutor::build(Plan plan) {
+    Executable executable{std::move(plan)};
+    for (const Launch& launch : executable.plan.launches) {
+        const Kernel& kernel =
+            programs_.kernel(executable.plan.programs[launch.program], launch.kernel);
+        const auto& size = launch.grid.group_size;
+        if (size[0] * size[1] * size[2] > kernel.max_group_size) {
+            executable.exceeded_group_size = kernel.max_group_size;
+            break;
+        }
+        executable.kernels.push_back(&kernel);
+    }
+    return executable;
+}
+
+Workspace* DeviceExecutor::workspace_for(const Executable& executable, Chain& chain) {
+    const Plan& plan = executable.plan;
+    if (plan.launches.empty() || (plan.scratch_bytes.empty() && plan.status_bytes == 0))
+        return nullptr;
+    return &scratch_.acquire(plan, executable.kernels.front()->program, chain);
+}
+
+void DeviceExecutor::reserve(const Executable& executable, Chain& chain) {
+    const std::lock_guard lock(mutex_);
+    workspace_for(executable, chain);
+}
+
+void DeviceExecutor::run(const Executable& executable, std::span<const cl_mem> operands,
+                         Chain& chain) {
+    const std::lock_guard lock(mutex_);
+    Workspace* workspace = workspace_for(executable, chain);
+    Workspace::Region* status = nullptr;
+    if (workspace != nullptr && executable.plan.status_bytes > 0) {
+        status = &workspace->status[executable.kernels.front()->program];
+        ++status->epoch;
+    }
+    for (std::size_t index = 0; index < executable.kernels.size(); ++index) {
+        const Launch& launch = executable.plan.launches[index];
+        ArgumentSetter setter{operands, workspace, status, executable.kernels[index]->handle.get()};
+        for (const Argument& argument : launch.arguments) std::visit(setter, argument);
+        enqueue_kernel(setter.kernel, launch.grid, chain);
+        if (workspace != nullptr && !chain.in_order()) {
+            // Noted at each launch, since the next may fail. If even this fails, the buffers go.
+            Workspace held = std::exchange(*workspace, {});
+            held.last_use = retain(chain.last());
+            *workspace = std::move(held);
+        }
+        chain.record_launch();
+    }
+}
+
+Buffer DeviceExecutor::allocate(std::size_t bytes) {
+    return create_buffer(context(), CL_MEM_READ_WRITE, bytes);
+}
+
+Buffer DeviceExecutor::borrow(const void* data, std::size_t bytes, bool writable) {
+    if (device_.kind != DeviceKind::cpu || bytes == 0) return nullptr;
+    const cl_mem_flags access = writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+    return create_buffer(context(), access | CL_MEM_USE_HOST_PTR, bytes, const_cast<void*>(data));
+}
+
+BufferFacts DeviceExecutor::describe(cl_mem buffer) {
+    const auto flags = buffer_info<cl_mem_flags>(buffer, CL_MEM_FLAGS);
+    BufferFacts facts{
+        .bytes = buffer_info<std::size_t>(buffer, CL_MEM_SIZE),
+        .root = buffer,
+        .readable = (flags & CL_MEM_WRITE_ONLY) == 0,
+        .writable = (flags & CL_MEM_READ_ONLY) == 0,
+        .in_this_context = buffer_info<cl_context>(buffer, CL_MEM_CONTEXT) == context(),
+    };
+    if (auto* parent = buffer_info<cl_mem>(buffer, CL_MEM_ASSOCIATED_MEMOBJECT)) {
+        facts.root = parent;
+        facts.origin = buffer_info<std::size_t>(buffer, CL_MEM_OFFSET);
+    }
+    if (device_.kind == DeviceKind::cpu && (flags & CL_MEM_USE_HOST_PTR) != 0) {
+        facts.aligned =
+            reinterpret_cast<std::uintptr_t>(buffer_info<void*>(buffer, CL_MEM_HOST_PTR)) % 16 == 0;
+    }
+    return facts;
+}
+
+void DeviceExecutor::write(cl_mem buffer, std::size_t offset, std::span<const std::byte> bytes,
+                           Chain& chain) {
+    if (bytes.empty()) return;
+    chain.enqueue("clEnqueueWriteBuffer", [&](cl_command_queue target, auto... events) {
+        return clEnqueueWriteBuffer(target, buffer, CL_TRUE, offset, bytes.size(), bytes.data(),
+                                    events...);
+    });
+}
+
+void DeviceExecutor::read(cl_mem buffer, std::size_t offset, std::span<std::byte> bytes,
+                          Chain& chain) {
+    if (bytes.empty()) return;
+    chain.enqueue("clEnqueueReadBuffer", [&](cl_command_queue target, auto... events) {
+        return clEnqueueReadBuffer(target, buffer, CL_TRUE, offset, bytes.size(), bytes.data(),
+                                   events...);
+    });
+}
+
+std::size_t DeviceExecutor::scratch_allocations() const {
+    const std::lock_guard lock(mutex_);
+    return scratch_.allocations();
+}
+
+}  // namespace clprim
