@@ -1,0 +1,159 @@
+#pragma once
+
+// Runs work-items in step, block by block, each under a guard: the condition on which it gets
+// there. Every engine is this machine with its own values, memory and treatment of loops.
+
+#include <utility>
+
+#include "verify/ir/operators.hpp"
+#include "verify/ir/program.hpp"
+
+namespace clprim::verify {
+
+constexpr bool never(Range condition) { return condition.high == 0; }
+constexpr bool always(Range condition) { return condition.low == 1; }
+
+using Lane = std::uint32_t;
+
+template <typename Value>
+class Machine {
+public:
+    Machine(const Machine&) = delete;
+    Machine& operator=(const Machine&) = delete;
+    virtual ~Machine() = default;
+
+protected:
+    /// The work-items that wait at a block, or are in it.
+    struct Waiting {
+        std::vector<Lane> lanes;
+        std::vector<Value> guards;  ///< By lane; false for all others.
+    };
+    struct State {
+        std::vector<Value> registers;
+        std::vector<Waiting> waiting;  ///< By block.
+    };
+
+    Machine(const Program& program, std::size_t lanes, Value no, Value yes)
+        : program_(program),
+          lanes_(lanes),
+          no_(no),
+          yes_(yes),
+          entered_(program.blocks.size()),
+          current_{{}, std::vector<Value>(lanes, no)} {
+        constexpr std::size_t most_values = 1 << 26;
+        if ((program.widths.size() + 2 * program.blocks.size()) * lanes > most_values) {
+            throw Undecided{"the work-group would take too much memory to run"};
+        }
+        state_.registers.assign(program.widths.size() * lanes, no);
+        state_.waiting.assign(program.blocks.size(), current_);
+    }
+
+    /// Every instruction but `compute`, for all of `active()`.
+    virtual void execute(const Instruction& instruction) = 0;
+    /// Must leave no work-item waiting at the loop's header.
+    virtual void run_loop(const Loop& loop) = 0;
+    virtual void spend(std::size_t steps) = 0;
+    virtual void calculate(const Instruction& instruction) {
+        const auto [a, b, c] = instruction.operands;
+        const Op op = instruction.operation.op;
+        const bool has_b = op <= Op::select || b != false_register;
+        const bool has_c = op == Op::select || c != false_register;
+        for (const Lane lane : active()) {
+            at(instruction.result, lane) =
+                compute(instruction.operation, at(a, lane), has_b ? at(b, lane) : Value{},
+                        has_c ? at(c, lane) : Value{});
+        }
+    }
+
+    Value& at(Register id, Lane lane) { return state_.registers[id * lanes_ + lane]; }
+    void set_all(Register id, Value value) { std::fill_n(&at(id, 0), lanes_, value); }
+    [[nodiscard]] const std::vector<Lane>& active() const { return current_.lanes; }
+    [[nodiscard]] Value guard(Lane lane) const { return current_.guards[lane]; }
+    Waiting& waiting_at(Index block) { return state_.waiting[block]; }
+
+    void dismiss(Waiting& waiting) const {
+        for (const Lane lane : waiting.lanes) waiting.guards[lane] = no_;
+        waiting.lanes.clear();
+    }
+
+    /// Sends every work-item through the blocks before `end`.
+    void run_from_start(Index end) {
+        for (Lane lane = 0; lane < lanes_; ++lane) follow({true_register, 0, {}}, lane, yes_);
+        run_blocks(0, end);
+    }
+
+    /// Those that go round again are left waiting at the header.
+    void run_iteration(const Loop& loop) {
+        run_block(loop.header);
+        run_blocks(loop.header + 1, loop.end);
+    }
+
+    const Program& program_;
+    const std::size_t lanes_;
+    State state_;
+
+private:
+    void run_blocks(Index block, Index end) {
+        while (block < end) {
+            const auto heads = program_.blocks[block].heads;
+            if (!waiting_at(block).lanes.empty()) {
+                heads ? run_loop(program_.loops[*heads]) : run_block(block);
+            }
+            block = heads ? program_.loops[*heads].end : block + 1;
+        }
+    }
+
+    void run_block(Index index) {
+        const Block& block = program_.blocks[index];
+        dismiss(current_);
+        std::swap(current_, waiting_at(index));
+        spend((block.instructions.size() + block.phis.size() + 1) * active().size());
+        entered_[index].resize(lanes_);
+        for (const Lane lane : active()) {
+            if (block.rejoins) current_.guards[lane] = entered_[*block.rejoins][lane];
+            entered_[index][lane] = guard(lane);
+            for (const Phi& phi : block.phis) at(phi.result, lane) = at(phi.staged, lane);
+        }
+        for (const Instruction& instruction : block.instructions) {
+            instruction.action == Action::compute ? calculate(instruction) : execute(instruction);
+        }
+        for (const Edge& edge : block.edges) {
+            for (const Lane lane : active()) follow(edge, lane, guard(lane));
+        }
+    }
+
+    void follow(const Edge& edge, Lane lane, Value from) {
+        const Value condition = at(edge.condition, lane);
+        if (never(condition)) return;
+        const Value taken = always(condition) ? from : logic(Op::bit_and, from, condition);
+        if (never(taken)) return;
+        Waiting& target = waiting_at(edge.target);
+        const bool is_first = never(target.guards[lane]);
+        if (is_first) target.lanes.push_back(lane);
+        const std::vector<Phi>& phis = program_.blocks[edge.target].phis;
+        for (std::size_t index = 0; index < edge.values.size(); ++index) {
+            Value& staged = at(phis[index].staged, lane);
+            const Value value = at(edge.values[index], lane);
+            const unsigned width = program_.widths[phis[index].staged];
+            staged = is_first ? value : merge(target.guards[lane], taken, value, staged, width);
+        }
+        target.guards[lane] = is_first ? taken : logic(Op::bit_or, target.guards[lane], taken);
+    }
+
+    /// `value` if the edge is taken, else what the `earlier` edges brought.
+    virtual Value merge(Value /*earlier*/, Value taken, Value value, Value otherwise,
+                        unsigned width) {
+        return compute(operation_of(Op::select, width, width), taken, value, otherwise);
+    }
+
+    static Value logic(Op op, Value a, Value b) {
+        return compute(operation_of(op, 1, 1), a, b, Value{});
+    }
+
+    Value no_;
+    Value yes_;
+    std::vector<std::vector<Value>> entered_;  ///< The guards with which each block last ran.
+    Waiting current_;
+};
+
+}  // namespace clprim::verify

@@ -1,0 +1,147 @@
+// A shuffle by 0, in its portable form: every work-item stores to local memory, waits at a barrier
+// and loads what it stored, and the barrier does nothing else.
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "verify/engine/trace.hpp"
+
+namespace clprim::verify {
+namespace {
+
+class ShuffleFinder {
+public:
+    explicit ShuffleFinder(const Trace& trace)
+        : trace_(trace), program_(trace.session().program), log_(trace.log()) {
+        for (const Block& block : program_.blocks) {
+            for (const Instruction& each : block.instructions) {
+                if (each.action == Action::compute) definitions_[each.result] = &each;
+            }
+        }
+    }
+
+    std::optional<Finding> run() {
+        std::map<const Instruction*, std::vector<std::size_t>> passes;
+        for (std::size_t at = 0; at < log_.size(); ++at) {
+            if (is_barrier(log_[at]) && !log_[at].repeats)
+                passes[log_[at].instruction].push_back(at);
+        }
+        for (std::size_t at = 0; at < log_.size(); ++at) {
+            const auto found = passes.find(log_[at].instruction);
+            if (found == passes.end() || found->second.front() != at) continue;
+            const Entry* load = own_load(at);
+            const auto is_idle = [&](std::size_t pass) { return separates_nothing(log_[pass]); };
+            if (load == nullptr ||
+                !std::all_of(found->second.begin(), found->second.end(), is_idle)) {
+                continue;
+            }
+            return Finding{Verdict::stub,
+                           concat("shuffle by 0: every work-item reads back from ",
+                                  program_.objects[load->object].name, " the value that it stored"),
+                           program_.where(*load->instruction)};
+        }
+        return std::nullopt;
+    }
+
+private:
+    static bool is_barrier(const Entry& entry) {
+        return entry.instruction->action == Action::barrier;
+    }
+
+    /// The circumstances can be far harder than the condition, and are seldom needed.
+    bool refutes(Term condition, Term circumstances) const {
+        Solver& solver = trace_.session().solver;
+        return solver.refutes(condition) || solver.refutes(condition & circumstances);
+    }
+
+    /// Whether two registers are computed by the same steps.
+    bool is_spelt_alike(Register a, Register b, int& budget) const {
+        if (a == b || --budget < 0) return true;
+        if (!definitions_.contains(a) || !definitions_.contains(b)) return false;
+        const Instruction& first = *definitions_.at(a);
+        const Instruction& second = *definitions_.at(b);
+        return first.operation == second.operation &&
+               std::equal(first.operands.begin(), first.operands.end(), second.operands.begin(),
+                          [&](Register x, Register y) { return is_spelt_alike(x, y, budget); });
+    }
+
+    /// Reading back one's own result after a last barrier is common, so the load must look as if
+    /// it meant to go elsewhere, or else be all that the array is for.
+    bool is_suspect(const Entry& store, const Entry& load) const {
+        int budget = 1000;
+        if (!is_spelt_alike(store.instruction->offset, load.instruction->offset, budget))
+            return true;
+        return std::all_of(log_.begin(), log_.end(), [&](const Entry& entry) {
+            return entry.instruction->action != Action::load || entry.object != load.object ||
+                   entry.offset == load.offset;
+        });
+    }
+
+    /// A load by the whole group just after the barrier, of what it stored just before.
+    const Entry* own_load(std::size_t barrier) const {
+        const Term guard = log_[barrier].guard;
+        const auto is_whole = [&](const Entry& entry, Action action) {
+            return entry.instruction->action == action && plainly_implies(guard, entry.guard) &&
+                   program_.objects[entry.object].space == Space::local;
+        };
+        if (!log_[barrier].instruction->fences_space(Space::local)) return nullptr;
+        for (std::size_t after = barrier + 1; after < log_.size() && !is_barrier(log_[after]);
+             ++after) {
+            const Entry& load = log_[after];
+            if (!is_whole(load, Action::load) || load.guard != guard) continue;
+            for (std::size_t before = barrier; before-- > 0 && !is_barrier(log_[before]);) {
+                const Entry& store = log_[before];
+                if (is_whole(store, Action::store) && store.object == load.object &&
+                    is_suspect(store, load) &&
+                    refutes(~equal(store.offset, load.offset), load.happens()) &&
+                    !refutes(load.guard, load.facts)) {
+                    return &load;
+                }
+            }
+        }
+        return nullptr;
+    }
+
+    bool separates_nothing(const Entry& barrier) const {
+        Substitution first(Scope::item);
+        Substitution second(Scope::item);
+        const Term are_two = ~equal(first(trace_.item()), second(trace_.item()));
+        for (const Entry& a : log_) {
+            const Space space = program_.objects[a.object].space;
+            if (!a.instruction->is_access() || !barrier.instruction->fences_space(space)) continue;
+            const Term is_before =
+                equal(first(a.interval), barrier.before.at(static_cast<std::size_t>(space)));
+            if (never(is_before)) continue;
+            for (const Entry& b : log_) {
+                if (!b.instruction->is_access() || !can_conflict(program_, a, b)) continue;
+                const Term is_after = equal(second(b.interval), barrier.interval);
+                if (never(is_after)) continue;
+                const Term meet = overlap(first(a.offset), a.instruction->size, second(b.offset),
+                                          b.instruction->size);
+                if (!refutes(are_two & meet & is_before & is_after,
+                             barrier.happens() & first(a.happens()) & second(b.happens()))) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    const Trace& trace_;
+    const Program& program_;
+    const std::vector<Entry>& log_;
+    std::unordered_map<Register, const Instruction*> definitions_;
+};
+
+}  // namespace
+
+std::optional<Finding> find_stub(Session& session) {
+    const Program& program = session.program;
+    if (program.loops.empty() && !program.has(Action::barrier)) return std::nullopt;
+    Trace trace(session, {.decided_iterations = 1, .uses_solver = false, .seeks_stubs = true});
+    trace.run();
+    if (trace.stub() || program.shape.group_size() == 1) return trace.stub();
+    return ShuffleFinder(trace).run();
+}
+
+}  // namespace clprim::verify
