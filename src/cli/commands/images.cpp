@@ -1,0 +1,159 @@
+// sat, box and transpose.
+
+#include <clprim/transpose.hpp>
+
+#include "base/numbers.hpp"
+#include "base/text.hpp"
+#include "cli/arrays.hpp"
+#include "cli/commands.hpp"
+#include "cli/options.hpp"
+#include "cli/primitives.hpp"
+
+namespace clprim::cli {
+namespace {
+
+/// An input in one of the types that the library sums.
+struct Image {
+    Input input;
+    /// i64 or u64 where the file had that type, as text and NumPy's integers do by default.
+    std::optional<Type> wide_type;
+
+    /// Narrowing depends on the values, and the type of a result must not.
+    [[nodiscard]] Type result_type(Type narrow) const {
+        return is_integer(narrow) ? wide_type.value_or(narrow) : narrow;
+    }
+};
+
+Type narrowest_integer(const io::Array& array) {
+    const io::ValueRange range = io::value_range(array);
+    if (range.least >= 0 && range.greatest <= UINT8_MAX) return Type::u8;
+    if (range.least >= 0 && range.greatest <= UINT16_MAX) return Type::u16;
+    if (range.least >= INT16_MIN && range.greatest <= INT16_MAX) return Type::i16;
+    if (range.least >= INT32_MIN && range.greatest <= INT32_MAX) return Type::i32;
+    require(range.least >= 0 && range.greatest <= UINT32_MAX, "the integers run from ", range.least,
+            " to ", range.greatest,
+            ", and pixels may have 32 bits; give --dtype f64 to sum them as floats");
+    return Type::u32;
+}
+
+Image read_image(const Arguments& arguments) {
+    const std::optional<Type> wanted = chosen_type(arguments);
+    const bool wants_float = wanted == Type::f32 || wanted == Type::f64;
+    Image image{read_input(arguments, "IN", wants_float ? wanted : std::nullopt)};
+    io::Array& array = image.input.array;
+    if (size_of(array.type) == 8 && wants_float) {
+        array = io::convert(array, *wanted);
+    } else if (array.type == Type::i64 || array.type == Type::u64) {
+        image.wide_type = array.type;
+        array = io::convert(array, narrowest_integer(array));
+    } else if (array.type == Type::f16) {
+        array = io::convert(array, Type::f32);
+    }
+    return image;
+}
+
+void require_distinct_outputs(const Arguments& arguments) {
+    std::map<std::filesystem::path, std::string_view> taken;
+    for (const std::string_view name : {"--output", "--squared", "--tilted"}) {
+        if (!arguments.has(name) && name != "--output") continue;
+        std::error_code error;
+        const std::filesystem::path path = arguments.text(name, "-");
+        const auto resolved =
+            std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+        const auto [other, is_new] = taken.emplace(error ? path : resolved, name);
+        require(is_new, other->second, " and ", name, " name the same file");
+    }
+}
+
+Exit run_sat(const Arguments& arguments) {
+    TableOptions options = table_options(arguments);
+    require_distinct_outputs(arguments);
+    Image image = read_image(arguments);
+    Result table(arguments);
+    const Context context = open_context(arguments);
+    image.input.fit_to(context);
+
+    const View in = input_view(image.input.array);
+    const Shape shape = table_shape(in.shape(), options.padded);
+    const Type type =
+        chosen_type(arguments).value_or(image.result_type(table_type(in.type(), in.shape())));
+    const View out = table.allocate(type, shape);
+    std::vector<Result*> results{&table};
+    std::optional<Result> squared;
+    std::optional<Result> tilted;
+    if (arguments.has("--squared")) {
+        results.push_back(&squared.emplace(arguments.text("--squared")));
+        const Type own = image.result_type(squared_table_type(in.type(), in.shape()));
+        options.squared = squared->allocate(is_float(type) ? type : own, shape);
+    }
+    if (arguments.has("--tilted")) {
+        results.push_back(&tilted.emplace(arguments.text("--tilted")));
+        options.tilted = tilted->allocate(type, shape);
+    }
+    return compute(
+        "summing", [&] { summed_area_table(context, in, out, options); }, results);
+}
+
+Exit run_box(const Arguments& arguments) {
+    require(arguments.has("--radius") || (arguments.has("--width") && arguments.has("--height")),
+            "box needs --radius, or both --width and --height");
+    const BoxOptions options = box_options(arguments);
+    Image image = read_image(arguments);
+    Result result(arguments);
+    const Context context = open_context(arguments);
+    image.input.fit_to(context);
+
+    const View in = input_view(image.input.array);
+    const Type type = chosen_type(arguments).value_or(
+        image.result_type(box_type(in.type(), in.shape(), options)));
+    const View out = result.allocate(type, in.shape());
+    result.is_deep = in.type() == Type::u16;
+    return compute("filtering", [&] { box(context, in, out, options); }, {&result});
+}
+
+Exit run_transpose(const Arguments& arguments) {
+    const Input input = read_input(arguments, "IN");
+    const View in = input_view(input.array);
+    Result result(arguments);
+    const View out = result.allocate(in.type(), transposed_shape(in.shape()));
+    result.is_boolean = input.array.is_boolean;
+    const Context context = open_context(arguments);
+    return compute("transposing", [&] { transpose(context, in, out); }, {&result});
+}
+
+}  // namespace
+
+Command sat_command() {
+    return Command{"sat",
+                   "The summed-area table (integral image)",
+                   "clprim sat photo.png --padded --squared squares.npy -o sums.npy",
+                   {input_parameter()},
+                   run_sat}
+        .add({type_parameter("The table's type; by default one that cannot overflow"),
+              {"--squared", "FILE", "Also write the table of squares"},
+              {"--tilted", "FILE", "Also write the table turned by 45 degrees"}})
+        .add(table_parameters())
+        .add(array_parameters());
+}
+
+Command box_command() {
+    return Command{"box",
+                   "The sum, mean or deviation of the window round each pixel",
+                   "clprim box photo.jpg --radius 8 --stat mean -o blurred.png",
+                   {input_parameter()},
+                   run_box}
+        .add(box_parameters())
+        .add({type_parameter("The result's type")})
+        .add(array_parameters());
+}
+
+Command transpose_command() {
+    return Command{"transpose",
+                   "Swap rows and columns",
+                   "clprim transpose table.csv -o turned.csv",
+                   {input_parameter()},
+                   run_transpose}
+        .add(array_parameters());
+}
+
+}  // namespace clprim::cli

@@ -1,0 +1,122 @@
+"""One call of a primitive: its context, queue and events, and the memory that it works in."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Concatenate
+
+import numpy as np
+
+from clprim import _native
+from clprim._arrays import Array, Options, Output, can_be_viewed, on_device, view_of
+from clprim._context import Context, context_for, default_context
+from clprim._errors import ArgumentError
+
+
+class Call:
+    """`arrays` are all the arguments that may be arrays. Take the inputs before the outputs."""
+
+    def __init__(self, context: Context | None, *arrays: Array) -> None:
+        if context is not None and not isinstance(context, Context):
+            raise TypeError(f"context must be a clprim.Context, not {context!r}")
+        self._device_arrays = [array for array in arrays if on_device(array)]
+        queues = (array.queue for array in self._device_arrays if array.queue is not None)
+        self._queue = next(queues, None)
+        if self._queue is None and self._device_arrays:
+            raise ArgumentError("no PyOpenCL array has a queue; use array.with_queue(queue)")
+        if context is None:
+            context = default_context() if self._queue is None else context_for(self._queue)
+        self.context = context
+        # This also keeps copies alive, which the views only point to.
+        self._host_inputs: list[Array] = []
+        self._device_outputs: list[Array] = []
+        self._staged: list[tuple[Array, Array]] = []
+
+    def input(self, array: Array) -> _native.View:
+        if not on_device(array):
+            if not can_be_viewed(array):
+                array = array.astype(array.dtype.newbyteorder("="), order="C")
+            self._host_inputs.append(array)
+        return view_of(array, writable=False)
+
+    def optional_input(self, array: Array | None) -> _native.View | None:
+        return None if array is None else self.input(array)
+
+    def result(self, out: Output | None, like: Array, shape: Sequence[int], dtype: Any) -> Array:
+        """`out`, or else a new array of the kind of `like`."""
+        if out is not None:
+            return out
+        if not on_device(like):
+            return np.empty(shape, dtype)
+        from pyopencl.array import Array as ClArray
+
+        return ClArray(self._queue, tuple(shape), dtype, allocator=like.allocator)
+
+    def output(
+        self, name: str, array: Array, dtype: Any, *, in_place: Array = None, keep: bool = False
+    ) -> _native.View:
+        """Where the library writes `dtype` for `array`.
+
+        That is the array itself where it can be, and it may then be the same elements as
+        `in_place`. Otherwise it is a copy, which holds the old values under `keep`.
+        """
+        wanted = np.dtype(dtype).newbyteorder("=")
+        found = dtype_of(name, array)
+        if on_device(array):
+            if found != wanted:
+                raise ArgumentError(f"{name} is {found}, but the result is {wanted}")
+            self._device_outputs.append(array)
+        elif not array.flags.writeable:
+            raise ArgumentError(f"{name} is read-only")
+        elif not np.can_cast(wanted, found, "same_kind"):
+            raise TypeError(f"{name} is {found}, which cannot hold a result of {wanted}")
+        elif found != wanted or not can_be_viewed(array) or self._overlaps(array, in_place):
+            copy = array.astype(wanted, order="C") if keep else np.empty(array.shape, wanted)
+            self._staged.append((array, copy))
+            array = copy
+        return view_of(array, writable=True)
+
+    def optional_output(self, name: str, array: Array, dtype: Any = None) -> _native.View | None:
+        if array is None:
+            return None
+        return self.output(name, array, dtype_of(name, array) if dtype is None else dtype)
+
+    def run(
+        self,
+        function: Callable[Concatenate[_native.Place, Options], int],
+        *args: Options.args,
+        **kwargs: Options.kwargs,
+    ) -> None:
+        queue = 0 if self._queue is None else self._queue.int_ptr
+        # Held here, since another thread may clear an array's list while the call runs.
+        events = [event for array in self._device_arrays for event in array.events]
+        place = _native.place(self.context._native, queue, [event.int_ptr for event in events])
+        done = function(place, *args, **kwargs)
+        if done:
+            from pyopencl import Event
+
+            event = Event.from_int_ptr(done, retain=False)
+            for array in self._device_outputs:
+                array.add_event(event)
+        for array, copy in self._staged:
+            np.copyto(array, copy)
+
+    def _overlaps(self, array: Array, in_place: Array) -> bool:
+        return any(
+            np.may_share_memory(array, other)
+            and not (other is in_place and array.__array_interface__ == other.__array_interface__)
+            for other in self._host_inputs
+        )
+
+
+def dtype_of(name: str, out: Array) -> np.dtype[Any]:
+    if not (isinstance(out, np.ndarray) or on_device(out)):
+        raise TypeError(f"{name} must be a NumPy or PyOpenCL array, not {type(out).__name__}")
+    dtype: np.dtype[Any] = out.dtype
+    return dtype
+
+
+def result_dtype(dtype: Any, out: Output | None, default: Callable[[], Any]) -> np.dtype[Any]:
+    """NumPy's rule: `dtype`, or else that of `out`, or else the default."""
+    if dtype is None:
+        dtype = default() if out is None else dtype_of("out", out)
+    chosen: np.dtype[Any] = np.dtype(dtype).newbyteorder("=")
+    return chosen

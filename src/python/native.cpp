@@ -1,0 +1,115 @@
+#include "python/native.hpp"
+
+namespace clprim::python {
+namespace {
+
+void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
+    try {
+        std::rethrow_exception(thrown);
+    } catch (const Error& error) {
+        const nb::object kind = nb::module_::import_("clprim._errors")
+                                    .attr("error_class")(static_cast<int>(error.status()));
+        PyErr_SetObject(kind.ptr(), lenient_text(error.what()).ptr());
+    }
+}
+
+nb::tuple device_fields(const Device& device) {
+    const char* kind = device.kind == DeviceKind::gpu   ? "gpu"
+                       : device.kind == DeviceKind::cpu ? "cpu"
+                                                        : "other";
+    return nb::make_tuple(lenient_text(device.name), lenient_text(device.platform),
+                          lenient_text(device.vendor), lenient_text(device.driver),
+                          lenient_text(device.version), kind, device.memory_bytes,
+                          device.max_buffer_bytes);
+}
+
+nb::list list_devices() {
+    const std::vector<Device> found = [] {
+        const nb::gil_scoped_release release;
+        return devices();
+    }();
+    nb::list fields;
+    for (const Device& device : found) fields.append(device_fields(device));
+    return fields;
+}
+
+Context open_context(Address queue, const std::string& device, const std::string& profile,
+                     bool reproducible, const std::optional<std::string>& cache_folder,
+                     const std::optional<std::string>& tuning_folder) {
+    const ContextOptions options{device, profile, reproducible, cache_folder, tuning_folder};
+    return queue == 0 ? Context::open(options)
+                      : Context(pointer_at<cl_command_queue>(queue), options);
+}
+
+nb::tuple state_fields(const Context& context) {
+    const ContextState state = context.state();
+    nb::list notes;
+    for (const std::string& note : state.notes) notes.append(lenient_text(note));
+    return nb::make_tuple(state.profile, state.dialect, lenient_text(state.tuning),
+                          nb::tuple(notes));
+}
+
+View laid_out(const View& view, std::size_t element_size, const Extents& strides) {
+    const View sized = view.type() == Type::record ? view.as_records(element_size) : view;
+    return sized.with_strides(Shape(strides));
+}
+
+View host_view(Address data, bool writable, std::string_view type, std::size_t element_size,
+               const Extents& shape, const Extents& strides) {
+    const View view = writable
+                          ? View::host(pointer_at<void*>(data), to_type(type), Shape(shape))
+                          : View::host(pointer_at<const void*>(data), to_type(type), Shape(shape));
+    return laid_out(view, element_size, strides);
+}
+
+View device_view(Address buffer, std::size_t offset, std::string_view type,
+                 std::size_t element_size, const Extents& shape, const Extents& strides) {
+    return laid_out({pointer_at<cl_mem>(buffer), to_type(type), Shape(shape), offset}, element_size,
+                    strides);
+}
+
+Scalar make_scalar(std::string_view type, const nb::bytes& value) {
+    return {to_type(type), value.data(), value.size()};
+}
+
+}  // namespace
+
+nb::str lenient_text(std::string_view text) {
+    PyObject* decoded =
+        PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "surrogateescape");
+    if (decoded == nullptr) nb::raise_python_error();
+    return nb::steal<nb::str>(decoded);
+}
+
+Type to_type(std::string_view name) {
+    return name == "record" ? Type::record : type_named(name).value();
+}
+
+}  // namespace clprim::python
+
+NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
+    using namespace clprim;
+    using namespace clprim::python;
+
+    // Contexts in the caller's globals rightly outlive the module.
+    nb::set_leak_warnings(false);
+    nb::register_exception_translator(translate_error);
+    module.attr("version") = CLPRIM_VERSION;
+
+    module.def("devices", list_devices);
+    nb::class_<Context>(module, "Context")
+        .def("device", [](const Context& context) { return device_fields(context.device()); })
+        .def("state", state_fields)
+        .def("queue", [](const Context& context) { return Address(context.queue()); })
+        .def("finish", &Context::finish, WithoutGil());
+    module.def("open_context", open_context, WithoutGil());
+
+    const nb::class_<View> view(module, "View");
+    module.def("host_view", host_view);
+    module.def("device_view", device_view);
+    const nb::class_<Scalar> scalar(module, "Scalar");
+    module.def("scalar", make_scalar);
+
+    bind_primitives(module);
+    bind_gguf(module);
+}
