@@ -1,0 +1,26 @@
+#pragma once
+
+#include <clprim/context.hpp>
+
+#include <vector>
+
+#include "bench/cases.hpp"
+
+namespace clprim::bench {
+
+/// The ways to reach a case's ceiling, all named "ceiling", and the work of one call of each.
+struct CeilingContenders {
+    std::vector<Contender> contenders;
+    std::size_t bytes = 0;
+    double operations = 0;
+};
+
+/// A memory ceiling moves as many bytes as the case does, through as many copies. A launch ceiling
+/// makes `launches` launches for each call. `context` must have the device's own profile.
+CeilingContenders ceiling_contenders(const Benchmark& benchmark, const Context& context,
+                                     std::size_t launches);
+
+/// Times only the host's part of `call`, which enqueues work on the context's queue.
+Runner host_time_runner(const Context& context, std::function<void()> call);
+
+}  // namespace clprim::bench
