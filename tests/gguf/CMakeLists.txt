@@ -1,0 +1,1 @@
+clprim_add_suite(gguf LIBRARIES clprim_core LABELS host)

@@ -1,0 +1,1 @@
+clprim_add_suite(io LIBRARIES clprim_io LABELS host)

@@ -1,0 +1,139 @@
+#include <set>
+
+#include "layer/control.hpp"
+#include "runtime/devices.hpp"
+#include "support/devices.hpp"
+#include "support/files.hpp"
+#include "support/scans.hpp"
+
+// The one newer call that this project makes: to see that the layer refuses it.
+extern "C" cl_int clEnqueueBarrierWithWaitList(cl_command_queue, cl_uint, const cl_event*,
+                                               cl_event*);
+
+namespace clprim::test {
+namespace {
+
+/// While it lives, every device answers as another would. The answers are from published dumps.
+class StandIn {
+public:
+    StandIn(cl_uint vendor, const char* version, const char* language, const char* extensions) {
+        // The shared contexts are made as the real device's.
+        setups();
+        answer(CL_DEVICE_TYPE, cl_device_type{CL_DEVICE_TYPE_GPU})
+            .answer(CL_DEVICE_VENDOR_ID, vendor);
+        auto& answers = clprim_layer_control()->device_answers;
+        answers[CL_DEVICE_VERSION] = concat(version, '\0');
+        answers[CL_DEVICE_OPENCL_C_VERSION] = concat(language, '\0');
+        answers[CL_DEVICE_EXTENSIONS] = concat(extensions, '\0');
+    }
+    StandIn(const StandIn&) = delete;
+    StandIn& operator=(const StandIn&) = delete;
+    ~StandIn() { clprim_layer_control()->device_answers.clear(); }
+
+    template <typename Value>
+    StandIn& answer(cl_device_info name, Value value) {
+        clprim_layer_control()->device_answers[name].assign(reinterpret_cast<const char*>(&value),
+                                                            sizeof value);
+        return *this;
+    }
+
+    static Profile profile() { return device_profile(default_context().device().handle); }
+};
+
+constexpr cl_uint amd = 0x1002;
+constexpr cl_uint nvidia = 0x10de;
+constexpr cl_uint intel = 0x8086;
+constexpr cl_device_info nvidia_major = 0x4000;
+constexpr cl_device_info nvidia_minor = 0x4001;
+constexpr cl_device_info amd_wavefront = 0x4043;
+
+void check_core_cases(const Context& context) {
+    // The host's calls are what is checked, and a primitive's cases all make the same ones.
+    std::set<std::string> seen;
+    for (const Case& checked : catalogue()) {
+        if (!checked.core) continue;
+        const bool first = seen.insert(checked.name.substr(0, checked.name.find('/'))).second;
+        if (first || run_all()) check_case(checked, {"a stand-in", context});
+    }
+}
+
+}  // namespace
+
+TEST_CASE("the layer refuses what OpenCL 1.1 lacks") {
+    cl_command_queue queue = default_context().queue();
+    const long refused = clprim_layer_control()->refused;
+    CHECK(clEnqueueBarrierWithWaitList(queue, 0, nullptr, nullptr) == CL_INVALID_OPERATION);
+    CHECK(clprim_layer_control()->refused == refused + 1);
+}
+
+TEST_CASE("a Cayman under Mesa gets Cayman's plans, through OpenCL 1.1 alone") {
+    StandIn cayman(amd, "OpenCL 1.1 Mesa", "OpenCL C 1.1",
+                   "cl_khr_byte_addressable_store cl_khr_fp64");
+    cayman.answer(CL_DEVICE_ADDRESS_BITS, cl_uint{32})
+        .answer(CL_DEVICE_MAX_WORK_GROUP_SIZE, std::size_t{256})
+        .answer(CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong{32768})
+        .answer(CL_DEVICE_MAX_MEM_ALLOC_SIZE, cl_ulong{128 << 20})
+        .answer(CL_DEVICE_MAX_COMPUTE_UNITS, cl_uint{24});
+    const long refused = clprim_layer_control()->refused;
+    const Context context = Context::open({.device = default_context().device().name});
+    CHECK(context.state().profile == "cayman");
+    CHECK((!StandIn::profile().has_f64 && !StandIn::profile().has_int64));
+    check_core_cases(context);
+    CHECK(clprim_layer_control()->last_build_options.starts_with("-cl-std=CL1.1"));
+    CHECK(clprim_layer_control()->refused == refused);
+}
+
+TEST_CASE("profiles follow from what a device reports") {
+    SUBCASE("GCN") {
+        const StandIn card(amd, "OpenCL 2.0 AMD-APP", "OpenCL C 2.0",
+                           "cl_khr_int64_base_atomics cl_khr_subgroups");
+        const Profile profile = StandIn::profile();
+        CHECK((profile.name == "gcn" && profile.dialect == Dialect::subgroup &&
+               profile.language == 200 && profile.lanes == 64));
+    }
+    SUBCASE("GCN under Clover") {
+        const StandIn card(amd, "OpenCL 1.1 Mesa", "OpenCL C 1.1", "cl_khr_int64_base_atomics");
+        CHECK((StandIn::profile().name == "gcn" &&
+               StandIn::profile().dialect == Dialect::local_memory));
+    }
+    SUBCASE("RDNA") {
+        StandIn card(amd, "OpenCL 2.0", "OpenCL C 2.0",
+                     "cl_amd_device_attribute_query cl_khr_subgroups");
+        card.answer(amd_wavefront, cl_uint{32});
+        CHECK((StandIn::profile().name == "rdna" && StandIn::profile().lanes == 32));
+    }
+    SUBCASE("Intel") {
+        const StandIn card(intel, "OpenCL 3.0 NEO", "OpenCL C 1.2", "cl_intel_subgroups");
+        CHECK((StandIn::profile().dialect == Dialect::subgroup &&
+               !StandIn::profile().groups_make_progress));
+    }
+    SUBCASE("Hopper") {
+        StandIn card(nvidia, "OpenCL 3.0 CUDA", "OpenCL C 1.2", "cl_nv_device_attribute_query");
+        card.answer(nvidia_major, cl_uint{9}).answer(nvidia_minor, cl_uint{0});
+        const Profile profile = StandIn::profile();
+        CHECK((profile.dialect == Dialect::nvidia && profile.nvidia_capability == 90 &&
+               profile.groups_make_progress));
+    }
+    SUBCASE("Fermi") {
+        StandIn card(nvidia, "OpenCL 1.1 CUDA", "OpenCL C 1.1", "cl_nv_device_attribute_query");
+        card.answer(nvidia_major, cl_uint{2}).answer(nvidia_minor, cl_uint{1});
+        const Profile profile = StandIn::profile();
+        CHECK((profile.name == "fermi" && profile.dialect == Dialect::local_memory &&
+               profile.language == 110));
+    }
+}
+
+TEST_CASE("a kernel whose own limit is below the device's is planned again") {
+    LayerControl& control = *clprim_layer_control();
+    const Context context(default_context().queue(), {.profile = "cayman"});
+    control.kernel_group_limit = 64;
+    control.largest_group_launched = 0;
+    if (run_all()) check_core_cases(context);
+    const DeviceScan work(context, several_tiles);
+    work.run();
+    CHECK(work.is_right());
+    CHECK(control.largest_group_launched == 64);
+    control.kernel_group_limit = 0;
+}
+
+}  // namespace clprim::test

@@ -1,0 +1,1 @@
+clprim_add_suite(planted LIBRARIES clprim_test_devices)

@@ -1,0 +1,1 @@
+clprim_add_suite(softmax LIBRARIES clprim_test_devices LABELS device)

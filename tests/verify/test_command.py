@@ -1,0 +1,126 @@
+"""What the command prints, and what it refuses."""
+
+import json
+import shutil
+
+import pytest
+from verifier import COMMAND, HERE, run, verify, verify_text
+
+LAUNCH = ("--local", 4, "--groups", 2)
+SHIFT = """void put(__global int* a, int i) {
+    a[i] = 1;
+}
+__kernel void shift(__global int* a, int n, float scale) {
+    int i = get_global_id(0);
+    if (n == 77 && i == 2) put(a, 0);
+    if (i == 5) printf("%d", a[0]);
+}
+"""
+
+
+def test_a_witness_has_both_work_items_the_address_and_the_arguments(tmp_path):
+    witness = verify_text(tmp_path, SHIFT, *LAUNCH)["witness"]
+    reader, writer = sorted(witness["work_items"], key=lambda item: item["action"])
+    assert (writer["local_id"], writer["group_id"], writer["line"]) == ([2], [0], 2)
+    assert [call["line"] for call in writer["called_from"]] == [6]
+    assert (reader["local_id"], reader["group_id"], reader["line"]) == ([1], [1], 7)
+    assert witness["address"] == {"object": "a", "byte_offset": 0, "element": "a[0]"}
+    assert witness["arguments"]["n"] == 77
+
+
+def test_a_bug_is_printed_like_a_compiler_error(tmp_path):
+    (tmp_path / "k.cl").write_text(SHIFT.replace("a[i] = 1;", "a[i] = 1; /* \x1b[2J */"))
+    done = run("k.cl", *LAUNCH, cwd=tmp_path)
+    assert done.returncode == 1
+    assert done.stdout.startswith("k.cl:7:30: error: data race on a[0]\n")
+    assert (
+        "k.cl:2:10: note: work-item 2 of group 0 writes a[0]\n    2 |     a[i] = 1;" in done.stdout
+    )
+    assert "\x1b" not in done.stdout
+    assert done.stdout.endswith("shift: race\n")
+
+
+def test_a_fixed_argument_narrows_the_proof(tmp_path):
+    answer = verify_text(tmp_path, SHIFT, *LAUNCH, "--arg", "n=-3", "--arg", "scale=0.5")
+    assert answer["verdict"] == "proved"
+    assert any(line.endswith("length, in a") for line in answer["assumptions"])
+
+
+def test_headers_macros_waivers_and_debts(tmp_path):
+    (tmp_path / "headers").mkdir()
+    (tmp_path / "headers/put.h").write_text(
+        "// Simplified for now.\nvoid put(__global int* a) { __allow_race(a[PLACE] = 1); }\n"
+    )
+    source = '#include "put.h"\n__kernel void k(__global int* a) { put(a); printf("// hack"); }'
+    answer = verify_text(tmp_path, source, *LAUNCH, "-I", tmp_path / "headers", "-DPLACE=3")
+    assert answer["verdict"] == "proved"
+    assert f"races are waived at {tmp_path}/headers/put.h:2" in answer["assumptions"]
+    assert [(debt["line"], debt["phrase"]) for debt in answer["debts"]] == [(1, "Simplified")]
+
+
+def test_the_worst_kernel_of_a_file_decides(tmp_path):
+    source = SHIFT + "__kernel void fine(__global int* b) { b[get_global_id(0)] = 0; }"
+    answer = verify_text(tmp_path, source, *LAUNCH, "--buffer", "b=8")
+    assert answer["verdict"] == "race"
+    assert [(each["kernel"], each["verdict"]) for each in answer["kernels"]] == [
+        ("shift", "race"),
+        ("fine", "proved"),
+    ]
+    assert verify("-", *LAUNCH, "--kernel", "fine", input=source)["verdict"] == "proved"
+
+
+def test_a_timeout_ends_in_unknown(tmp_path):
+    source = """__kernel void factor(uint a, uint b) {
+        __assert(a < 2 || b < 2 || (ulong)a * b != 9223372036854775783UL);
+    }"""
+    answer = verify_text(tmp_path, source, *LAUNCH, "--timeout", 0.5)
+    assert answer["verdict"] == "unknown"
+    assert "time ran out" in answer["message"]
+
+
+def test_a_file_that_does_not_compile_gets_clangs_message(tmp_path):
+    (tmp_path / "k.cl").write_text("__kernel void k(void) { missing = 1; }")
+    done = run("k.cl", *LAUNCH, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "k.cl:1:25: error: use of undeclared identifier 'missing'" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (("k.cl", "--local", 4), "--groups"),
+        (("absent.cl", *LAUNCH), "absent.cl"),
+        (("k.cl", "--local", 0, "--groups", 1), "0"),
+        (("k.cl", *LAUNCH, "--kernel", "shiff"), "'shift'"),
+        (("k.cl", *LAUNCH, "--arg", "m=1"), "no parameter 'm'"),
+        (("k.cl", *LAUNCH, "--arg", "n=2147483648"), "does not fit"),
+        (("k.cl", *LAUNCH, "--buffer", "n=4"), "not a pointer"),
+        (("k.cl", "--library"), "--library"),
+        (("--library", "--profile", "none"), "none"),
+    ],
+)
+def test_bad_input_is_refused_in_one_line(tmp_path, words, cause):
+    (tmp_path / "k.cl").write_text(SHIFT)
+    done = run(*words, cwd=tmp_path)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert cause in done.stderr
+
+
+def test_the_command_says_when_the_verifier_is_missing(tmp_path):
+    done = run(HERE / "kernels/spmv.cl", *LAUNCH, command=shutil.copy(COMMAND, tmp_path))
+    assert done.returncode == 2
+    assert "without its verifier" in done.stderr
+
+
+def test_library_results_are_cached_and_a_damaged_entry_is_redone(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLPRIM_CACHE_DIR", str(tmp_path))
+    words = ("--library", "--profile", "cayman", "--case", "transpose/f32")
+    first = verify(*words)
+    assert (first["verdict"], first["cached"], first["debts"]) == ("proved", 0, [])
+    assert verify(*words)["cached"] == first["launches"]
+    for entry in (tmp_path / "verify").iterdir():
+        saved = json.loads(entry.read_text())
+        for result in saved["results"].values():
+            result["verdict"] = "race"
+        entry.write_text(json.dumps(saved))
+    assert verify(*words) == first

@@ -1,0 +1,23 @@
+"""Kernels get their verdict from their code alone: comments and file names are taken away."""
+
+import pytest
+from verifier import EVERYTHING, fixtures, own_kernels, verify_text
+
+# These take the solver seconds each.
+SLOW = {"bitonic_global-0", "blelloch-0", "sgemm-1"}
+EXAMPLES = [*fixtures(), *(each for each in own_kernels() if EVERYTHING or each.name not in SLOW)]
+
+
+def test_all_fixtures_are_there():
+    assert len(list(fixtures())) == 56
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
+def test_verdict(tmp_path, example):
+    answer = verify_text(tmp_path, example.source, *example.flags, "--timeout", 600)
+    assert answer["verdict"] == example.verdict, answer
+    if example.verdict == "proved":
+        assert answer["assumptions"]
+        return
+    assert answer["line"] > 0
+    assert ("witness" in answer) == (example.verdict not in ("stub", "unknown"))
