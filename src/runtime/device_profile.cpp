@@ -27,7 +27,18 @@ int version_number(cl_device_id device, cl_device_info name) {
     return (text[point - 1] - '0') * 100 + (text[point + 1] - '0') * 10;
 }
 
+/// Before version 7, pocl lists shuffles, but its compiler crashes on ours.
+bool is_early_pocl(cl_device_id device) {
+    const auto platform = query<std::string>(
+        "clGetPlatformInfo", clGetPlatformInfo,
+        device_info<cl_platform_id>(device, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME);
+    return platform == "Portable Computing Language" &&
+           device_info<std::string>(device, CL_DRIVER_VERSION).find('.') == 1 &&
+           version_number(device, CL_DRIVER_VERSION) < 700;
+}
+
 int subgroup_language_of(cl_device_id device) {
+    if (is_early_pocl(device)) return 0;
     if (has_extension(device, "cl_intel_subgroups")) return 120;
     const bool amd = device_info<cl_uint>(device, CL_DEVICE_VENDOR_ID) == amd_vendor;
     const bool shuffles = has_extension(device, "cl_khr_subgroup_shuffle") ||
