@@ -185,7 +185,9 @@ void reduce_to_fit(Benchmark& benchmark, const Capacity& capacity) {
         return std::max(output, weight_bytes(task)) <= capacity.max_buffer_bytes &&
                footprint(task) <= capacity.memory_bytes / 4;
     };
-    while (extent > 1 && !fits()) {
+    // Matvec is checked by its relative error, which in a few rows may be all cancellation.
+    const std::size_t least = task.work == Work::matvec ? 64 : 1;
+    while (extent > least && !fits()) {
         extent = extent / 2 | extent % 2;
         benchmark.reduced = true;
     }

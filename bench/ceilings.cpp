@@ -139,7 +139,7 @@ private:
 };
 
 Contender ceiling_of(std::string_view setting, const Context& context, Runner runner) {
-    if (!runner.hold) runner.wait = [context] { context.finish(); };
+    runner.wait = [context] { context.finish(); };
     return {"ceiling", std::string(setting), [runner = std::move(runner)] { return runner; }};
 }
 
@@ -210,38 +210,9 @@ CeilingContenders transfer_ceiling(const Benchmark& benchmark, const Context& co
     return {{ceiling_of("pageable memory", context, std::move(runner))}, bytes};
 }
 
-/// Bare driver calls that launch the empty kernel, after an event if given one.
-std::function<void(cl_event)> empty_launcher(const Context& context) {
-    const auto executable = Engine::of(context).prepare(AnyProblem(CeilingLaunch{"nothing", 1}));
-    const Buffer buffer = create_buffer(context.opencl_context(), CL_MEM_READ_WRITE, 64);
-    const std::size_t size = geometry_of(context).group_size;
-    return [=](cl_event after) {
-        cl_kernel kernel = executable->kernels[0]->handle.get();
-        cl_mem memory = buffer.get();
-        for (cl_uint index = 0; index < 6; ++index) {
-            check(index < 2 ? clSetKernelArg(kernel, index, sizeof(cl_mem), &memory)
-                            : clSetKernelArg(kernel, index, sizeof index, &index),
-                  "clSetKernelArg");
-        }
-        const bool waits = after != nullptr;
-        check(clEnqueueNDRangeKernel(context.queue(), kernel, 1, nullptr, &size, &size,
-                                     waits ? 1 : 0, waits ? &after : nullptr, nullptr),
-              "clEnqueueNDRangeKernel");
-    };
-}
-
-CeilingContenders launch_ceiling(const Context& context, std::size_t launches) {
-    Runner runner = host_time_runner(context, [launches, launch = empty_launcher(context)] {
-        for (std::size_t done = 0; done < launches; ++done) launch(nullptr);
-    });
-    runner.check = [] { return ""; };
-    return {{ceiling_of(concat("empty launches: ", launches), context, std::move(runner))}};
-}
-
 }  // namespace
 
-CeilingContenders ceiling_contenders(const Benchmark& benchmark, const Context& context,
-                                     std::size_t launches) {
+CeilingContenders ceiling_contenders(const Benchmark& benchmark, const Context& context) {
     switch (benchmark.ceiling) {
         case Ceiling::copy:
         case Ceiling::read:
@@ -251,38 +222,9 @@ CeilingContenders ceiling_contenders(const Benchmark& benchmark, const Context& 
         case Ceiling::upload:
         case Ceiling::download:
             return transfer_ceiling(benchmark, context);
-        case Ceiling::launch:
-            return launch_ceiling(context, launches);
         default:
             return {};
     }
-}
-
-Runner host_time_runner(const Context& context, std::function<void()> call) {
-    // Few enough that no driver's queue fills up while it is stalled.
-    constexpr std::size_t calls = 32;
-    const auto gate = std::make_shared<Owned<cl_event>>();
-    const auto open_gate = [gate] {
-        if (*gate) clSetUserEventStatus(std::exchange(*gate, nullptr).get(), CL_COMPLETE);
-    };
-    Runner runner{.calls = calls};
-    runner.hold = [=, launch = empty_launcher(context)] {
-        *gate = create("clCreateUserEvent", clCreateUserEvent, context.opencl_context());
-        launch(gate->get());
-    };
-    runner.run = [=, call = std::move(call)] {
-        try {
-            for (std::size_t done = 0; done < calls; ++done) call();
-        } catch (...) {
-            open_gate();
-            throw;
-        }
-    };
-    runner.wait = [=] {
-        open_gate();
-        context.finish();
-    };
-    return runner;
 }
 
 }  // namespace clprim::bench

@@ -15,12 +15,8 @@ struct CeilingContenders {
     double operations = 0;
 };
 
-/// A memory ceiling moves as many bytes as the case does, through as many copies. A launch ceiling
-/// makes `launches` launches for each call. `context` must have the device's own profile.
-CeilingContenders ceiling_contenders(const Benchmark& benchmark, const Context& context,
-                                     std::size_t launches);
-
-/// Times only the host's part of `call`, which enqueues work on the context's queue.
-Runner host_time_runner(const Context& context, std::function<void()> call);
+/// A memory ceiling moves as many bytes as the case does, through as many copies. `context` must
+/// have the device's own profile.
+CeilingContenders ceiling_contenders(const Benchmark& benchmark, const Context& context);
 
 }  // namespace clprim::bench

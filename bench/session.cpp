@@ -5,6 +5,7 @@
 #include "api/engine.hpp"
 #include "base/text.hpp"
 #include "bench/ceilings.hpp"
+#include "bench/host_time.hpp"
 #include "bench/library_calls.hpp"
 #include "bench/workload.hpp"
 #include "runtime/device_executor.hpp"
@@ -55,12 +56,15 @@ void Session::run(const Benchmark& benchmark) {
 void Session::measure(const Benchmark& benchmark) {
     const Workload workload(benchmark, context_);
     std::vector<Entry> entries;
-    std::size_t launches = 1;
-    if (benchmark.task.work != Work::none) {
-        const Contender ours = our_contender(benchmark, workload.job(), launches);
+    if (benchmark.mode == Mode::host_time) {
+        const HostTime both = host_time(workload.job(), context_);
+        for (const Contender& contender : {both.ours, both.driver})
+            enter(row_for(benchmark, contender), contender, workload, entries);
+    } else if (benchmark.task.work != Work::none) {
+        const Contender ours = our_contender(benchmark, workload.job());
         enter(row_for(benchmark, ours), ours, workload, entries);
     }
-    const CeilingContenders ceilings = ceiling_contenders(benchmark, plain_, launches);
+    const CeilingContenders ceilings = ceiling_contenders(benchmark, plain_);
     for (const Contender& ceiling : ceilings.contenders) {
         Row row = row_for(benchmark, ceiling);
         row.bytes = static_cast<double>(ceilings.bytes);
@@ -92,19 +96,13 @@ void Session::measure(const Benchmark& benchmark) {
     }
 }
 
-Contender Session::our_contender(const Benchmark& benchmark, const Job& job,
-                                 std::size_t& launches) const {
+Contender Session::our_contender(const Benchmark& benchmark, const Job& job) const {
     const Mode mode = benchmark.mode;
     const Context& context = benchmark.portable ? portable_ : context_;
     const auto prepare = [&, mode] {
         if (mode == Mode::first_result) return first_result_runner(job, context);
         const LibraryCall call = library_call(job, context, mode == Mode::host_views);
-        if (mode == Mode::host_views) return job.on_host(call);
-        if (mode == Mode::device_views) return job.on_queue(call);
-        launches = call(job.copies[0]).launches;
-        Runner runner = host_time_runner(plain_, [&job, call] { call(job.copies[0]); });
-        runner.fetch = job.download_result;
-        return runner;
+        return mode == Mode::host_views ? job.on_host(call) : job.on_queue(call);
     };
     return {"clprim", mode == Mode::host_views ? "with transfers" : "", prepare};
 }

@@ -33,8 +33,7 @@ private:
         Runner runner;
     };
 
-    [[nodiscard]] Contender our_contender(const Benchmark& benchmark, const Job& job,
-                                          std::size_t& launches) const;
+    [[nodiscard]] Contender our_contender(const Benchmark& benchmark, const Job& job) const;
     [[nodiscard]] std::vector<Contender> peer_contenders(const Benchmark& benchmark,
                                                          const Job& job) const;
     [[nodiscard]] Row row_for(const Benchmark& benchmark, const Contender& contender) const;

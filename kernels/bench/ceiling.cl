@@ -98,7 +98,3 @@ KERNEL multiply_add(global Reals* out, uint count, float one) {
     UNROLL for (uint chain = 0; chain < CHAINS; ++chain) total += sums[chain] - (float)chain;
     out[global_index()] = total;
 }
-
-// Its launch is what a call costs the driver alone.
-KERNEL nothing(global uint* in, global uint* out, uint first, uint second, uint third,
-               uint fourth) {}

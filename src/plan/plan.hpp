@@ -45,6 +45,10 @@ Scalar uint_argument(std::size_t value);
 struct Grid {
     std::array<std::size_t, 3> groups{1, 1, 1};
     std::array<std::size_t, 3> group_size{1, 1, 1};
+
+    [[nodiscard]] std::array<std::size_t, 3> items() const {
+        return {groups[0] * group_size[0], groups[1] * group_size[1], groups[2] * group_size[2]};
+    }
 };
 
 /// At least `groups` groups, numbered by `group_index()`. Past the profile's limit for a dimension

@@ -19,6 +19,8 @@ struct ArgumentSetter {
     Workspace* workspace;
     Workspace::Region* status;
     cl_kernel kernel = nullptr;
+    /// Buffers are set all the same: a new one may have the handle of one that was released.
+    bool has_scalars = false;
     cl_uint position = 0;
 
     void set(std::size_t size, const void* value) {
@@ -31,15 +33,18 @@ struct ArgumentSetter {
     void operator()(StatusArgument /*status*/) { set(status->buffer.get()); }
     void operator()(EpochArgument /*epoch*/) { set(sizeof status->epoch, &status->epoch); }
     void operator()(LocalArgument local) { set(local.bytes, nullptr); }
-    void operator()(const Scalar& scalar) { set(scalar.bytes().size(), scalar.bytes().data()); }
+    void operator()(const Scalar& scalar) {
+        if (has_scalars) {
+            ++position;
+        } else {
+            set(scalar.bytes().size(), scalar.bytes().data());
+        }
+    }
 };
 
 void enqueue_kernel(cl_kernel kernel, const Grid& grid, Chain& chain) {
-    std::array<std::size_t, 3> items{};
-    for (std::size_t axis = 0; axis < items.size(); ++axis)
-        items[axis] = grid.groups[axis] * grid.group_size[axis];
     chain.enqueue("clEnqueueNDRangeKernel", [&](cl_command_queue queue, auto... events) {
-        return clEnqueueNDRangeKernel(queue, kernel, 3, nullptr, items.data(),
+        return clEnqueueNDRangeKernel(queue, kernel, 3, nullptr, grid.items().data(),
                                       grid.group_size.data(), events...);
     });
 }
@@ -104,6 +109,9 @@ Executable DeviceExecutor::build(Plan plan) {
         }
         executable.kernels.push_back(&kernel);
     }
+    const std::lock_guard lock(mutex_);
+    executable.first_launch_number = next_launch_number_;
+    next_launch_number_ += executable.kernels.size();
     return executable;
 }
 
@@ -130,8 +138,13 @@ void DeviceExecutor::run(const Executable& executable, std::span<const cl_mem> o
     }
     for (std::size_t index = 0; index < executable.kernels.size(); ++index) {
         const Launch& launch = executable.plan.launches[index];
-        ArgumentSetter setter{operands, workspace, status, executable.kernels[index]->handle.get()};
+        const Kernel& kernel = *executable.kernels[index];
+        const std::uint64_t number = executable.first_launch_number + index;
+        // Cleared meanwhile, since setting an argument may fail.
+        ArgumentSetter setter{operands, workspace, status, kernel.handle.get(),
+                              std::exchange(kernel.launch_number, 0) == number};
         for (const Argument& argument : launch.arguments) std::visit(setter, argument);
+        kernel.launch_number = number;
         enqueue_kernel(setter.kernel, launch.grid, chain);
         if (workspace != nullptr && !chain.in_order()) {
             // Noted at each launch, since the next may fail. If even this fails, the buffers go.

@@ -22,7 +22,7 @@ struct OpenedQueue {
 OpenedQueue open_queue(const Device& device, cl_command_queue_properties properties = 0);
 
 /// Runs plans on the device of an OpenCL queue.
-class DeviceExecutor final : public Executor {
+class DeviceExecutor : public Executor {
 public:
     DeviceExecutor(cl_command_queue queue, std::string cache_folder, SourceFilter filter = {});
     ~DeviceExecutor() override;
@@ -59,6 +59,7 @@ private:
     /// shared.
     mutable std::mutex mutex_;
     ScratchPool scratch_;
+    std::uint64_t next_launch_number_ = 1;
     Owned<cl_mem> marker_;
 };
 

@@ -17,6 +17,8 @@ struct Kernel {
     cl_program program = nullptr;
     /// The driver's limit for this kernel, which may be below the device's.
     std::size_t max_group_size = 0;
+    /// The launch whose scalars it holds, or 0. The executor's lock guards it.
+    mutable std::uint64_t launch_number = 0;
 };
 
 /// Changes generated source before it is compiled. The tests plant faults with it.
