@@ -43,7 +43,7 @@ TEST_CASE("cases give checked rows for clprim and their ceiling") {
         for (const Benchmark& benchmark : test::small_cases(1 << 18))
             names.push_back(benchmark.name);
     }
-    if (test::is_simulator(context.device())) {
+    if (is_simulator(context.device())) {
         test::note_skipped("the arithmetic ceiling is too long for a simulator");
         std::erase(names, "multiply-add");
     }

@@ -19,8 +19,6 @@ inline constexpr std::array<MatvecTrial, 3> core_products{{
     {Format::q4_k, 17, 256, 65, Precision::fast},
 }};
 
-inline bool core_only() { return environment("CLPRIM_TEST_CORE").has_value(); }
-
 /// On every setup when `run_all()`, and otherwise on the first.
 inline void check_sampled(const Case& checked) {
     run_all() ? check_everywhere(checked) : check_case(checked, setups().front());

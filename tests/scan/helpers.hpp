@@ -28,9 +28,6 @@ bool same_bits(const std::vector<Element>& left, const std::vector<Element>& rig
            std::memcmp(left.data(), right.data(), left.size() * sizeof(Element)) == 0;
 }
 
-/// Whether this run is on one of the further implementations, which have time for the core alone.
-inline bool core_only() { return environment("CLPRIM_TEST_CORE").has_value(); }
-
 /// `many` elements, or as many as a simulator takes.
 inline std::size_t affordable(const Setup& setup, std::size_t many) {
     return is_simulator(setup.context.device()) ? std::min<std::size_t>(many, 9000) : many;

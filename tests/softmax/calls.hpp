@@ -15,9 +15,6 @@ namespace clprim::test {
 constexpr double infinite = std::numeric_limits<double>::infinity();
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
-/// Whether this is one of several runs on other implementations, which must be short.
-inline bool core_only() { return environment("CLPRIM_TEST_CORE").has_value(); }
-
 /// Softmax through host views.
 inline HostArray softmax_of(const Context& context, const HostArray& logits,
                             const SoftmaxOptions& options = {}) {

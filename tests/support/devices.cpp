@@ -55,6 +55,8 @@ const Setup& sampled_setup(const Case& checked) {
 
 bool run_all() { return environment("CLPRIM_TEST_ALL").has_value(); }
 
+bool core_only() { return environment("CLPRIM_TEST_CORE").has_value(); }
+
 const std::vector<Device>& devices_under_test() {
     static const std::vector<Device> found = listed_devices();
     return found;
@@ -99,7 +101,6 @@ void check_everywhere(const Case& checked) {
 void check_catalogue(std::string_view prefix) {
     // CLPRIM_TEST_CASE narrows a run to the cases whose names contain it.
     const std::string wanted = environment("CLPRIM_TEST_CASE").value_or("");
-    const bool core_only = environment("CLPRIM_TEST_CORE").has_value();
     std::size_t known = 0;
     for (const Case& checked : catalogue()) {
         if (!checked.name.starts_with(prefix)) continue;
@@ -107,7 +108,7 @@ void check_catalogue(std::string_view prefix) {
         if (checked.name.find(wanted) == std::string::npos) continue;
         if (checked.core || run_all() || !wanted.empty()) {
             check_everywhere(checked);
-        } else if (!core_only) {
+        } else if (!core_only()) {
             check_case(checked, sampled_setup(checked));
         }
     }

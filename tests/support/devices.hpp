@@ -14,11 +14,11 @@ namespace clprim::test {
 
 /// Whether CLPRIM_TEST_ALL asks for the slow checks whole.
 bool run_all();
+/// Whether CLPRIM_TEST_CORE asks for the core alone, as on the further implementations.
+bool core_only();
 
 /// Every device, or those that CLPRIM_DEVICE lists. A listed one that is missing is an error.
 const std::vector<Device>& devices_under_test();
-
-using clprim::is_simulator;
 
 /// A device with one of the kinds of plan.
 struct Setup {

@@ -42,7 +42,7 @@ std::vector<std::uint8_t> bytes_image(std::size_t height, std::size_t width) {
 TEST_CASE("tables and transposes that are written past the cache") {
     constexpr Placement shifted{.offset = 3, .padding = 2};
     for (const test::Setup* setup : own_setups()) {
-        if (core_only() && !has_cpu_body(setup->context)) continue;
+        if (test::core_only() && !has_cpu_body(setup->context)) continue;
         TableTrial table{{Type::u8, {1451, 1450}}, Type::u32, true};
         table.out = shifted;
         test::check_case({"padded", table}, *setup);
@@ -60,7 +60,7 @@ TEST_CASE("tables and transposes that are written past the cache") {
 
 TEST_CASE("a host table larger than a piece is streamed") {
     const Context& context = test::default_context();
-    if (!test::run_all() || test::is_simulator(context.device())) {
+    if (!test::run_all() || is_simulator(context.device())) {
         return test::note_skipped("a table of 300 MB: only in a whole run");
     }
     const Shape shape{9001, 8300};

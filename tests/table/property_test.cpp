@@ -101,7 +101,7 @@ void check_rounds(const Kind& kind, const test::Setup& setup, std::size_t first_
 }
 
 void check_kind(const Kind& kind, const test::Setup& setup) {
-    const bool slow = test::is_simulator(setup.context.device());
+    const bool slow = is_simulator(setup.context.device());
     const std::size_t rounds = slow ? 2 : test::run_all() ? 40 : 12;
     check_rounds(kind, setup, 0, rounds);
     // Room for six of the longest rows, which a tilted table needs.
@@ -114,7 +114,7 @@ void check_kind(const Kind& kind, const test::Setup& setup) {
 TEST_CASE("random images, whole and in pieces") {
     if (skipped_as_slow()) return;
     constexpr Kind floats{Type::f32, Type::f32, 1};
-    if (core_only()) return check_rounds(floats, test::setups().front(), 0, 4);
+    if (test::core_only()) return check_rounds(floats, test::setups().front(), 0, 4);
     for (const test::Setup& setup : test::setups()) check_kind(floats, setup);
     for (const test::Setup* setup : own_setups()) check_kind({Type::u8, Type::u32, 1}, *setup);
     if (!test::run_all()) return;

@@ -36,12 +36,12 @@ void check_invariance(const ImageCall& call, bool cut_anywhere) {
     CHECK(bits_of(first, call, image, {.offset = 3, .padding = 1}) == bits);
     CHECK(bits_of(first, call, image, {.offset = 1, .on_host = true}) == bits);
 
-    const bool slow = test::is_simulator(first.device());
+    const bool slow = is_simulator(first.device());
     std::vector<std::byte> batched = bits_of(first, call, batch_of(slow ? 2 : 70));
     batched.resize(bits.size());
     CHECK(batched == bits);
 
-    if (core_only()) return;
+    if (test::core_only()) return;
     const Context small = with_largest_buffer({"", first}, 4096).context;
     CHECK(bits_of(small, call, image, {.on_host = true}) ==
           (cut_anywhere ? bits : bits_of(small, call, image)));

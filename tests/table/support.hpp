@@ -24,11 +24,9 @@ inline std::vector<const test::Setup*> own_setups() {
     return own;
 }
 
-inline bool core_only() { return environment("CLPRIM_TEST_CORE") && !test::run_all(); }
-
 /// For what compiles programs of its own: every setup in a whole run, and none in a core run.
 inline std::vector<const test::Setup*> sampled_setups() {
-    if (core_only()) {
+    if (test::core_only()) {
         test::note_skipped("images beyond the core programs");
         return {};
     }
@@ -40,7 +38,7 @@ inline std::vector<const test::Setup*> sampled_setups() {
 
 /// A simulator spends about a second on every twenty rows of a table.
 inline bool skipped_as_slow() {
-    const bool slow = test::is_simulator(test::default_context().device()) && !test::run_all();
+    const bool slow = is_simulator(test::default_context().device()) && !test::run_all();
     if (slow) test::note_skipped("many images in a simulator");
     return slow;
 }
