@@ -10,9 +10,27 @@
 #include "table/images.cl"
 #include "table/span.cl"
 
-#define LOAD_PIXELS(image, y, x, present)                                   \
-    load_pixels(pixels, ROW_OF(pixels, image, (y)-top) + (x)-left, x, left, \
-                (present) && (y) >= top ? width : 0)
+#define EACH_ROW UNROLL for (uint row = 0; row < STEP_ROWS; ++row)
+
+// The spans at `x` of STEP_ROWS rows from `y`; rows from `last` on are zeros. The choice is made
+// once for all, since a load that has a branch of its own waits for the one before.
+INLINE void load_step(IMAGES(const Pixel, pixels), uint top, uint left, uint width, uint image,
+                      uint y, uint last, uint x, Pixels* rows) {
+    const Index first = ROW_OF(pixels, image, y - top) + x - left;
+    const bool inside = y >= top && y + STEP_ROWS <= last && x >= left && x + SPAN <= width;
+    if (inside && is_packed(first | pixels_row_stride)) {
+        EACH_ROW rows[row] = load_packed(pixels + first + row * pixels_row_stride);
+    } else {
+        EACH_ROW {
+            rows[row] = load_pixels(pixels, ROW_OF(pixels, image, y + row - top) + x - left, x,
+                                    left, y + row >= top && y + row < last ? width : 0);
+        }
+    }
+}
+
+#define LOAD_STEP(y, last, rows)                                                              \
+    load_step(pixels, pixels_first, pixels_image_stride, pixels_row_stride, top, left, width, \
+              image, y, last, x, rows)
 
 #if DOWNWARD
 KERNEL sum_bands(IMAGES(const Pixel, pixels), uint top, uint left, uint width, uint images,
@@ -26,12 +44,8 @@ KERNEL sum_bands(IMAGES(const Pixel, pixels), uint top, uint left, uint width, u
     Span column = empty_span();
     for (uint y = band * band_rows; y < (band + 1) * band_rows; y += STEP_ROWS) {
         Pixels rows[STEP_ROWS];
-        UNROLL for (uint row = 0; row < STEP_ROWS; ++row) {
-            rows[row] = LOAD_PIXELS(image, y + row, x, true);
-        }
-        UNROLL for (uint row = 0; row < STEP_ROWS; ++row) {
-            column = add_spans(column, terms_of(rows[row]));
-        }
+        LOAD_STEP(y, y + STEP_ROWS, rows);
+        EACH_ROW { column = add_spans(column, terms_of(rows[row])); }
     }
     sums[task] = stored(column);
 }
@@ -135,14 +149,14 @@ KERNEL finish_bands(IMAGES(const Pixel, pixels), uint top, uint left, uint width
         if (DOWNWARD && band > 0 && span < spans) {
             column = restored(sums[(image * (bands - 1) + band - 1) * spans + span]);
         }
-        for (uint y = first; y < last; y += STEP_ROWS) {
+        // No band is empty. pocl 5 miscompiles this loop if it may be skipped.
+        uint y = first;
+        do {
             Pixels rows[STEP_ROWS];
-            UNROLL for (uint row = 0; row < STEP_ROWS; ++row) {
-                rows[row] = LOAD_PIXELS(image, y + row, x, y + row < last);
-            }
+            LOAD_STEP(y, last, rows);
             Span scanned[STEP_ROWS];
             Totals own;
-            UNROLL for (uint row = 0; row < STEP_ROWS; ++row) {
+            EACH_ROW {
                 column = descend(column, rows[row]);
                 scanned[row] = scan_span(column);
                 UNROLL for (uint channel = 0; channel < CHANNELS; ++channel) {
@@ -152,16 +166,23 @@ KERNEL finish_bands(IMAGES(const Pixel, pixels), uint top, uint left, uint width
             }
             const Totals before =
                 totals_before(own, tile == 0, &carried[(y - first) / STEP_ROWS], &storage);
-            UNROLL for (uint row = 0; row < STEP_ROWS; ++row) {
-                Span result = scanned[row];
+            EACH_ROW {
                 UNROLL for (uint place = 0; place < SPAN; ++place) {
-                    result.values[place] = sum_add(before.values[row * CHANNELS + place % CHANNELS],
-                                                   result.values[place]);
+                    scanned[row].values[place] =
+                        sum_add(before.values[row * CHANNELS + place % CHANNELS],
+                                scanned[row].values[place]);
                 }
-                if (DOWNWARD || y + row == 0) result = add_spans(base, result);
-                store_span(result, table, ROW_OF(table, image, y + row) + x, x,
-                           y + row < last ? width : 0);
+                if (DOWNWARD || y + row == 0) scanned[row] = add_spans(base, scanned[row]);
             }
-        }
+            const Index corner = ROW_OF(table, image, y) + x;
+            if (y + STEP_ROWS <= last && x + SPAN <= width &&
+                is_packed(corner | table_row_stride)) {
+                EACH_ROW store_packed(scanned[row], table + corner + row * table_row_stride);
+            } else {
+                EACH_ROW store_span(scanned[row], table, corner + row * table_row_stride, x,
+                                    y + row < last ? width : 0);
+            }
+            y += STEP_ROWS;
+        } while (y < last);
     }
 }

@@ -59,16 +59,27 @@ INLINE Span terms_of(Pixels pixels) {
     return terms;
 }
 
+// Whether a span at this index moves in a single access.
+INLINE bool is_packed(Index first) { return PACKED && first % SPAN == 0; }
+
+INLINE Pixels load_packed(global const Pixel* first) {
+    Pixels pixels;
+#if PACKED
+    pixels.pack = *(global const PixelPack*)first;
+#endif
+    return pixels;
+}
+
+INLINE void store_packed(Span span, global Sum* first) {
+#if PACKED
+    *(global SumPack*)first = stored(span).pack;
+#endif
+}
+
 // The span from column `x` of a row that has elements only from `begin` to `end`; `first` is the
 // index that column `x` has or would have.
 INLINE Pixels load_pixels(global const Pixel* image, Index first, uint x, uint begin, uint end) {
     Pixels pixels;
-#if PACKED
-    if (x >= begin && x + SPAN <= end && first % SPAN == 0) {
-        pixels.pack = *(global const PixelPack*)(image + first);
-        return pixels;
-    }
-#endif
     UNROLL for (uint place = 0; place < SPAN; ++place) {
         const bool inside = x + place >= begin && x + place < end;
         pixels.values[place] = inside ? image[first + place] : (Pixel)0;
@@ -85,12 +96,10 @@ INLINE Span load_span(global const Sum* sums, Index first, uint x, uint end) {
 }
 
 INLINE void store_span(Span span, global Sum* table, Index first, uint x, uint end) {
-#if PACKED
-    if (x + SPAN <= end && first % SPAN == 0) {
-        *(global SumPack*)(table + first) = stored(span).pack;
+    if (x + SPAN <= end && is_packed(first)) {
+        store_packed(span, table + first);
         return;
     }
-#endif
     UNROLL for (uint place = 0; place < SPAN; ++place) {
         if (x + place < end) table[first + place] = sum_stored(span.values[place]);
     }
