@@ -2,21 +2,31 @@
 // Decoupled look-back (Merrill and Garland, 2016), with an order of joins that timing cannot
 // change.
 //
-// Tiles form windows of WINDOW. A tile publishes its sum, except that a window's last publishes the
-// window's sum, and then the prefix that includes the window. Sums are joined from left to right
-// within a window, and so are windows. Going on from whichever prefix is nearest therefore gives
-// the bits that starting from the row's start would.
+// A tile here is all that one group scans, and tiles form windows of WINDOW. A tile publishes its
+// sum, except that a window's last publishes the window's sum, and then the prefix that includes
+// the window. Sums are joined by a fixed tree within a window, and windows from left to right.
+// Going on from whichever prefix is nearest therefore gives the bits that starting from the row's
+// start would.
 #include "scan/status.cl"
 
 #define WINDOW 32
+// A tile looks this many windows back, and waits for the prefix of the furthest.
+#define REACH 8
 // A tile's words have 128 bytes to themselves: the sum first, the prefix from the middle on.
 #define STATUS_SPACING 16
 #define PREFIX_WORD 8
 
+#define TEAM(name) window_##name
+#define TEAM_SIZE WINDOW
+#define TEAM_VALUE Partial
+#define TEAM_COMBINE join
+#define TEAM_IDENTITY nothing()
+#include "common/team.cl"
+
 typedef struct {
-    Partial tiles[WINDOW];
-    Partial windows[WINDOW];  // the nearest first
-    uint is_prefix[WINDOW];
+    window_storage storage;
+    Partial windows[REACH];  // the nearest first
+    uint is_prefix[REACH];
     Partial within;
 } LookBack;
 
@@ -54,36 +64,29 @@ INLINE Partial look_back(global Status* row, uint epoch, uint tile, bool last, P
                          Partial sum, local LookBack* found) {
     const uint item = item_index();
     const uint place = tile % WINDOW;
-    const uint reach = min(tile / WINDOW, (uint)WINDOW);
+    const uint reach = min(tile / WINDOW, (uint)REACH);
     const bool closes = place == WINDOW - 1;
     const bool tells = item == 0 && !last;
     global Status* own = row + (Index)tile * STATUS_SPACING;
     global Status* window = own - place * STATUS_SPACING;
 
     if (tells && !closes) publish(own, epoch, join(start, sum));
-    if (item < place) found->tiles[item] = await_tile(window + item * STATUS_SPACING, epoch);
-    barrier(CLK_LOCAL_MEM_FENCE);
-
-    // The window's sum goes out before any wait for other windows, or they would form a chain.
-    if (item == 0) {
-        Partial within = start;
-        for (uint earlier = 0; earlier < place; ++earlier) {
-            within = join(within, found->tiles[earlier]);
-        }
-        found->within = within;
-        if (tells && closes) publish(own, epoch, join(within, sum));
-    }
+    // One warp waits for tiles and another for windows. So a window's sum goes out whatever the
+    // earlier windows do, and they form no chain.
+    Partial earlier = start;
+    if (item < place) earlier = await_tile(window + item * STATUS_SPACING, epoch);
     if (item >= WINDOW && item - WINDOW < reach) {
         const uint back = item - WINDOW;
         await_window(window - (back * WINDOW + 1) * STATUS_SPACING, epoch, back == reach - 1, back,
                      found);
     }
+    const Partial within = window_reduce(earlier, &found->storage);
+    if (tells && closes) publish(own, epoch, join(within, sum));
+    if (item == 0) found->within = within;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     Partial windows = nothing();
     if (reach > 0) windows = join_windows(found);
-    if (tells && closes) {
-        publish(own + PREFIX_WORD, epoch, join(windows, join(found->within, sum)));
-    }
+    if (tells && closes) publish(own + PREFIX_WORD, epoch, join(windows, join(within, sum)));
     return join(windows, found->within);
 }

@@ -5,7 +5,7 @@
 KERNEL scan_stretches(JOB_PARAMETERS, global const Partial* sums) {
     local runs_storage storage;
     const Job job = JOB_FROM_PARAMETERS;
-    const Share share = find_share(&job);
+    const Share share = find_share(&job, team_index());
     Partial start = nothing();
     if (!share.spare) start = stretch_start(&job, share.row, share.stretch, sums);
     Running running = running_from(start);
@@ -30,7 +30,7 @@ KERNEL scan_stretches(JOB_PARAMETERS, global const Partial* sums) {
 KERNEL sum_stretches(JOB_PARAMETERS, global Partial* sums) {
     local runs_storage storage;
     const Job job = JOB_FROM_PARAMETERS;
-    const Share share = find_share(&job);
+    const Share share = find_share(&job, team_index());
     Running running = running_from(nothing());
     Index done = 0;
     do {

@@ -7,6 +7,7 @@
 // One collective serves all the runs. A team of one work-item walks down a column.
 #include "scan/job.cl"
 
+#define TEAMS (GROUP_SIZE / MEMBERS)
 #define RUN_SPACING (MEMBERS * RUN)
 #define TILE (RUNS * RUN_SPACING)
 #define EACH_RUN UNROLL for (uint run = 0; run < RUNS; ++run)
@@ -54,6 +55,7 @@ typedef struct {
     bool spare;
     bool in_vectors, out_vectors;
     bool whole_runs;  // no run lies partly outside the row
+    bool inside;      // no position does
 } Share;
 
 typedef struct {
@@ -69,11 +71,13 @@ INLINE uint lead_of(const Job* job, Spacing spacing, Row row, uint size) {
     return has(job, REVERSE) ? RUN - 1 - place : place;
 }
 
-INLINE Share find_share(const Job* job) {
-    const Index team = group_index() * (GROUP_SIZE / MEMBERS) + item_index() / MEMBERS;
-    const Index line = team / job->inner;
+INLINE Index team_index(void) { return group_index() * TEAMS + item_index() / MEMBERS; }
+
+// Of the stretches of all rows, the one with this `number`.
+INLINE Share find_share(const Job* job, Index number) {
+    const Index line = number / job->inner;
     Share share;
-    share.row.inner = team - line * job->inner;
+    share.row.inner = number - line * job->inner;
     share.row.outer = line / job->stretches;
     share.stretch = line - share.row.outer * job->stretches;
     share.spare = share.row.outer >= job->outer;
@@ -86,6 +90,7 @@ INLINE Share find_share(const Job* job) {
     share.in_vectors = in_lead == lead && is_contiguous(job, job->in_at, sizeof(In));
     share.out_vectors = out_lead == lead && is_contiguous(job, job->out_at, sizeof(Out));
     share.whole_runs = lead == 0 && job->length % RUN == 0;
+    share.inside = false;
     return share;
 }
 
@@ -95,8 +100,14 @@ INLINE Index position_of(Index first, uint run, uint place) {
     return first + member_index() * RUN + run * RUN_SPACING + place;
 }
 
+INLINE bool in_row(Share share, Index position) { return share.inside || position < share.length; }
+
+INLINE bool has_whole_tile(Share share, Index first) {
+    return first < share.length && share.length - first >= TILE;
+}
+
 INLINE bool has_whole_runs(Share share, Index first) {
-    return RUN > 1 && (share.whole_runs || (first < share.length && share.length - first >= TILE));
+    return RUN > 1 && (share.whole_runs || has_whole_tile(share, first));
 }
 
 // The position whose element is the first of its run in memory.
@@ -112,7 +123,7 @@ INLINE void read_tile(const Job* job, Share share, Index first, Tile* tile) {
             const Index position = vector_position(job, first, run);
             const InRun zero = {0};
             loaded[run] = zero;
-            if (position < share.length) {
+            if (in_row(share, position)) {
                 loaded[run].vector =
                     *(global const IN_RUN_TYPE*)(job->in +
                                                  offset_of(job->in_at, share.row, position));
@@ -127,7 +138,7 @@ INLINE void read_tile(const Job* job, Share share, Index first, Tile* tile) {
             const Index position = position_of(first, run, place);
             const InRun zero = {0};
             tile->elements[run][place] = zero.at[0];
-            if (position < share.length) {
+            if (in_row(share, position)) {
                 tile->elements[run][place] = read_element(job, share.row, position);
             }
         }
@@ -141,7 +152,7 @@ INLINE Runs load_tile(const Job* job, Share share, Index first, Tile* tile) {
     EACH_RUN EACH_PLACE {
         const Index position = position_of(first, run, place);
         Partial term = nothing();
-        if (position < share.length) {
+        if (in_row(share, position)) {
             term = term_of(job, share.row, position, tile->elements[run][place]);
         }
         tile->terms[run][place] = term;
@@ -177,14 +188,14 @@ INLINE void write_run(const Job* job, Share share, Index first, uint run, const 
             stored.at[place] = results[place];
             if (has(job, REVERSE)) stored.at[place] = results[RUN - 1 - place];
         }
-        if (position < share.length) {
+        if (in_row(share, position)) {
             *(global OUT_RUN_TYPE*)(job->out + offset_of(job->out_at, share.row, position)) =
                 stored.vector;
         }
     } else {
         EACH_PLACE {
             const Index position = position_of(first, run, place);
-            if (position < share.length) write_element(job, share.row, position, results[place]);
+            if (in_row(share, position)) write_element(job, share.row, position, results[place]);
         }
     }
 }
@@ -204,7 +215,7 @@ INLINE void store_tile(const Job* job, Share share, Index first, const Tile* til
             // The caller's code may use the index, so it must not run outside the row.
             const OutRun zero = {0};
             results[place] = zero.at[0];
-            if (!HAS_CODE || position < share.length) {
+            if (!HAS_CODE || in_row(share, position)) {
                 results[place] = result_of(job, share.row, position, tile->elements[run][place],
                                            term, earlier, after);
             }
