@@ -36,11 +36,11 @@ INLINE Index window_length(Index position, Index length, Index before, Index win
     return min(position + window, length + before) - max(position, before);
 }
 
-#define EACH_LINE(condition) for (uint line = 0; (condition) && line < lines; ++line)
-#define ROLLED _Pragma("unroll 1")
+#define EACH_LINE(condition) SLIDE_UNROLL for (uint line = 0; (condition) && line < lines; ++line)
 
 #define SLIDE(name) slide_columns_##name
 #define SLIDE_LINES LINES
+#define SLIDE_UNROLL
 #define SLIDE_SOURCE Pixel
 #define SLIDE_RESULT Value
 #define SLIDE_LOAD(element) value_of(element)
@@ -49,6 +49,7 @@ INLINE Index window_length(Index position, Index length, Index before, Index win
 
 #define SLIDE(name) slide_row_##name
 #define SLIDE_LINES CHANNELS
+#define SLIDE_UNROLL UNROLL
 #define SLIDE_SOURCE Value
 #define SLIDE_RESULT Result
 #define SLIDE_LOAD(element) (element)

@@ -17,6 +17,7 @@
 #define INLINE inline __attribute__((always_inline))
 #endif
 #define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 
 // Offsets, strides and counts.

@@ -11,8 +11,6 @@
 // on a CPU. RAGGED is 0 only if every tile is full and rows are whole stretches.
 #include "matvec/word.cl"
 
-#define ROLLED _Pragma("nounroll")
-
 #define TILE_ROWS 8
 // Bodies walk a row in stretches of eight pieces. A piece is eight quads of four values.
 #define STRETCH_PIECES 8

@@ -1,5 +1,8 @@
 #include "plan/target.hpp"
 
+#include <array>
+#include <bit>
+
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -31,6 +34,13 @@ Recipe make_recipe(std::string_view root, const Target& target, std::size_t grou
                     concat("common/wave/", name_of(profile.dialect), ".cl"));
     }
     return recipe;
+}
+
+std::string_view bits_type(std::size_t bytes, const Profile& profile) {
+    // LLVM packs four shorts into a `uint2` through memory, and into a `ulong` with shifts.
+    if (bytes == 8 && profile.has_int64) return "ulong";
+    constexpr std::array<std::string_view, 5> types{"uchar", "ushort", "uint", "uint2", "uint4"};
+    return types.at(static_cast<std::size_t>(std::countr_zero(bytes)));
 }
 
 void require_supported(Type type, const Profile& profile) {

@@ -25,6 +25,9 @@ Target make_target(const Profile& profile, bool reproducible, const Tuning& tuni
 /// NVIDIA_CAPABILITY.
 Recipe make_recipe(std::string_view root, const Target& target, std::size_t group_size);
 
+/// OpenCL C's unsigned scalar or vector that moves 1, 2, 4, 8 or 16 bytes at once.
+std::string_view bits_type(std::size_t bytes, const Profile& profile);
+
 /// Refuses f64 where the profile has none.
 void require_supported(Type type, const Profile& profile);
 

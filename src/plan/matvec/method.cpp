@@ -104,7 +104,13 @@ Method tiled_method(const ProductProblem& problem, const Target& target) {
             group_size, group_size, vectors};
 }
 
-/// Two pairs of tiles by `octets` octets of vectors to a crew. More would spill.
+/// More octets than `most` would spill, and ragged weights need registers for their bounds.
+std::size_t fitting_octets(const ProductProblem& problem, std::size_t most) {
+    return std::min(std::bit_ceil(divide_up(problem.vectors, octet)),
+                    is_ragged(problem.weights) ? most / 2 : most);
+}
+
+/// Two pairs of tiles by `octets` octets of vectors to a crew.
 Method mma_method(std::string_view root, const ProductProblem& problem, const Target& target,
                   std::size_t group_size, std::size_t octets) {
     constexpr std::size_t pairs = 2;
@@ -115,8 +121,7 @@ Method mma_method(std::string_view root, const ProductProblem& problem, const Ta
 }
 
 Method integer_mma_method(const ProductProblem& problem, const Target& target) {
-    const std::size_t octets =
-        std::min<std::size_t>(std::bit_ceil(divide_up(problem.vectors, octet)), 4);
+    const std::size_t octets = fitting_octets(problem, 4);
     const bool large = octets == 1 && problem.weights.columns > 4 * stretch_values;
     const std::size_t group_size =
         std::min<std::size_t>(large ? 256 : 128, target.profile.max_group_size);
@@ -129,7 +134,8 @@ Method integer_mma_method(const ProductProblem& problem, const Target& target) {
 
 Method bf16_mma_method(const ProductProblem& problem, const Target& target) {
     const std::size_t group_size = std::min<std::size_t>(128, target.profile.max_group_size);
-    Method method = mma_method("matvec/nvidia/bf16_mma.cl", problem, target, group_size, 8);
+    Method method = mma_method("matvec/nvidia/bf16_mma.cl", problem, target, group_size,
+                               fitting_octets(problem, 8));
     method.kernel = "matvec_bf16_mma";
     method.group_rows *= group_size / crew_size;
     method.arranged_piece_bytes = 64;

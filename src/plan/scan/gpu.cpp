@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "base/numbers.hpp"
@@ -129,7 +130,7 @@ Cut choose_cut(const Problem& problem, const Target& target, const Tiling& tilin
 Recipe gpu_recipe(std::string_view root, const Problem& problem, const Target& target,
                   const Tiling& tiling, bool cuts_rows) {
     const auto run_type = [&](std::size_t size, std::string_view single) {
-        return tiling.run == 1 ? single : bits_type(tiling.run * size);
+        return tiling.run == 1 ? single : bits_type(tiling.run * size, target.profile);
     };
     Recipe recipe = scan_recipe(root, problem, target, tiling.group_size);
     recipe.constant("CUTS_ROWS", cuts_rows)
@@ -176,15 +177,37 @@ Plan plan_stretches(const Problem& problem, const Target& target, const Tiling& 
     return plan;
 }
 
+/// Whether every run of every row is an aligned vector of `in`, or of `out`.
+bool moves_runs(const Problem& problem, const Tiling& tiling, bool shift, std::size_t slot) {
+    using Leads = std::array<std::size_t, 3>;
+    const auto size_in = [&](std::size_t array) {
+        return array == in_slot ? problem.in.size : problem.out.size;
+    };
+    const auto leads_of = [&](std::size_t array) {
+        const Spacing& at = problem.spacings[array];
+        Leads leads{at.first + (problem.reverse ? problem.length * at.step : 0),
+                    problem.outer > 1 ? at.outer : 0, problem.inner > 1 ? at.inner : 0};
+        for (std::size_t& lead : leads) lead = lead / size_in(array) % tiling.run;
+        return leads;
+    };
+    return tiling.run > 1 && problem.spacings[slot].step == size_in(slot) &&
+           leads_of(slot) == (shift ? leads_of(out_slot) : Leads{});
+}
+
 Plan plan_one_pass(const Problem& problem, const Target& target, const Tiling& tiling) {
     const bool shift = gains_from_shift(problem, target, tiling);
     const std::size_t span = std::max<std::size_t>(span_of(problem, tiling, shift), 1);
     const Cut cut{tiling.tile(), divide_up(span, tiling.tile())};
     const std::size_t tiles = problem.rows() * cut.stretches;
+    Tiling teams = tiling;
+    teams.members = target.profile.lanes;
+    Recipe recipe = gpu_recipe("scan/gpu/one_pass.cl", problem, target, teams, true);
+    recipe.constant("IN_VECTORS", moves_runs(problem, tiling, shift, in_slot))
+        .constant("OUT_VECTORS", moves_runs(problem, tiling, shift, out_slot));
     Plan plan;
     plan.status_bytes = tiles * status_bytes_per_tile;
-    plan.add_launch(gpu_recipe("scan/gpu/one_pass.cl", problem, target, tiling, true),
-                    "scan_in_one_pass", linear_grid(tiles, tiling.group_size, target.profile),
+    plan.add_launch(recipe, "scan_in_one_pass",
+                    linear_grid(tiles, tiling.group_size, target.profile),
                     job_arguments(problem, target.profile, cut, shift ? shifted : 0U,
                                   {StatusArgument{}, EpochArgument{}}));
     return plan;

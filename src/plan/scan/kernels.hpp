@@ -19,9 +19,6 @@ struct Cut {
 Recipe scan_recipe(std::string_view root, const Problem& problem, const Target& target,
                    std::size_t group_size);
 
-/// An unsigned integer or vector type of 1, 2, 4, 8 or 16 bytes, which every profile has.
-std::string_view bits_type(std::size_t size);
-
 /// The arguments for JOB_PARAMETERS, and then `more`.
 std::vector<Argument> job_arguments(const Problem& problem, const Profile& profile, const Cut& cut,
                                     std::uint32_t plan_options, std::vector<Argument> more);

@@ -149,11 +149,6 @@ bool code_sees_64_bits(const Problem& problem) {
 
 }  // namespace
 
-std::string_view bits_type(std::size_t size) {
-    constexpr std::array<std::string_view, 5> types{"uchar", "ushort", "uint", "uint2", "uint4"};
-    return types.at(static_cast<std::size_t>(std::countr_zero(size)));
-}
-
 Recipe scan_recipe(std::string_view root, const Problem& problem, const Target& target,
                    std::size_t group_size) {
     // The caller's expressions treat 64-bit integers as `long`, so pairs of words cannot stand in.

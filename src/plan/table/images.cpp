@@ -66,14 +66,9 @@ Type without_sign(Type type) {
     return is_signed(type) ? types.at(std::countr_zero(size_of(type))) : type;
 }
 
-std::string_view word_type(std::size_t bytes) {
-    constexpr std::array<std::string_view, 5> types{"uchar", "ushort", "uint", "uint2", "uint4"};
-    return types.at(std::countr_zero(bytes));
-}
-
 std::string_view element_type(Type type, const Profile& profile) {
     const bool paired = is_integer(type) && size_of(type) == 8 && !profile.has_int64;
-    return paired ? word_type(8) : opencl_type(type);
+    return paired ? bits_type(8, profile) : opencl_type(type);
 }
 
 Recipe with_sums(Recipe recipe, Type pixel, Type sum, const Profile& profile, Type real) {

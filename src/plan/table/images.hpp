@@ -100,8 +100,6 @@ LineGeometry line_geometry(const Profile& profile);
 
 /// The unsigned type of an integer type's size; floats stay as they are.
 Type without_sign(Type type);
-/// OpenCL C's unsigned scalar or vector of 1, 2, 4, 8 or 16 bytes, with no 64-bit integer in it.
-std::string_view word_type(std::size_t bytes);
 /// As `opencl_type`, with two words for a 64-bit integer where the profile has none.
 std::string_view element_type(Type type, const Profile& profile);
 

@@ -105,7 +105,8 @@ void add_gpu_pass(Plan& plan, const Pass& pass, const Target& target) {
         .constant("SCAN_COLUMNS", scan_columns)
         .constant("PACKED", packed);
     if (packed) {
-        recipe.type("PixelPack", word_type(pixels_bytes)).type("SumPack", word_type(span_bytes));
+        recipe.type("PixelPack", bits_type(pixels_bytes, profile))
+            .type("SumPack", bits_type(span_bytes, profile));
     }
 
     const std::size_t summed = pass.downward ? bands.count - 1 : 0;

@@ -52,7 +52,9 @@ TransposeShape gpu_tiles(const TransposeProblem& problem, const Target& target) 
         side /= 2;
     }
     Recipe recipe = make_recipe("transpose/tiles.cl", target, group_size);
-    recipe.type("Unit", word_type(unit)).constant("UNITS", units).constant("TILE", side);
+    recipe.type("Unit", bits_type(unit, target.profile))
+        .constant("UNITS", units)
+        .constant("TILE", side);
     return {recipe, tile_grid(problem.extent, side, group_size, profile), unit, {}};
 }
 
@@ -70,7 +72,7 @@ TransposeShape cpu_tiles(const TransposeProblem& problem, const Target& target) 
 
     Recipe recipe = make_recipe("transpose/cpu.cl", target, 1);
     recipe.constant("CELL_BYTES", cell).constant("TILE", side).constant("BLOCK", block);
-    if (is_scalar) recipe.type("Vector", concat(cell == 8 ? "ulong" : word_type(cell), block));
+    if (is_scalar) recipe.type("Vector", concat(bits_type(cell, target.profile), block));
     return {recipe, tile_grid(problem.extent, side, 1, target.profile), 1,
             problem.extent.pixels() * cell >= least_streamed_array};
 }
@@ -84,7 +86,7 @@ TransposeShape large_cells(const TransposeProblem& problem, const Target& target
     const std::size_t group_size = std::min<std::size_t>(256, profile.max_group_size);
     Recipe recipe = make_recipe("transpose/cells.cl", target, group_size);
     recipe.type("Unit", loose ? concat("struct { uchar bytes[", unit, "]; }")
-                              : std::string(word_type(unit)));
+                              : std::string(bits_type(unit, target.profile)));
     return {recipe, task_grid(problem.extent.pixels() * units, group_size, profile), unit, units};
 }
 
