@@ -21,6 +21,9 @@ struct Case {
     /// Core cases run everywhere on every commit, and are what `compare` runs by default.
     bool core = false;
     bool needs_f64 = false;
+    /// Its own `emit` code stores at an index that the scan computed. That is safe only if the
+    /// result is right, so `verify --library` takes the store on trust and says so.
+    bool scatters_by_result = false;
 };
 
 /// Every case of every primitive.

@@ -54,7 +54,7 @@ private:
 
 class LaunchCollector {
 public:
-    void add(const RecordedPlan& recorded, const Profile& profile, const std::string& case_name) {
+    void add(const RecordedPlan& recorded, const Profile& profile, const Case& origin) {
         // A plan that was only prepared has no buffers.
         if (recorded.operands.empty()) return;
         for (const Launch& launch : recorded.plan.launches) {
@@ -77,12 +77,11 @@ public:
                             })) {
                 described["groups_wait"] = true;
             }
-            // Where this case's own code writes depends on the scan's result being right.
-            if (case_name.starts_with("scan/compaction/")) {
+            if (origin.scatters_by_result) {
                 described["callers_scatter"] = {{"file", "emit"}, {"buffer", "given_out"}};
             }
             if (!seen_.emplace(entry->second, described.dump()).second) continue;
-            described["case"] = case_name;
+            described["case"] = origin.name;
             sources_[entry->second]["launches"].push_back(std::move(described));
         }
     }
@@ -123,7 +122,7 @@ Json library_sources(const std::string& profile, bool reproducible,
         const Target target = make_target(twin, reproducible);
         for (const Case& each : cases) {
             for (const RecordedPlan& plan : record_plans(target, each))
-                collector.add(plan, twin, each.name);
+                collector.add(plan, twin, each);
         }
     }
     Json sources = collector.take();

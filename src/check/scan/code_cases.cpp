@@ -201,6 +201,7 @@ void add_scan_code_cases(std::vector<Case>& cases) {
             [row = row](Trial& trial) { check_load_and_store(trial, row); });
         add("compaction", concat(row.shape.elements()),
             [row = row](Trial& trial) { check_compaction(trial, row.shape.elements(), row.to); });
+        cases.back().scatters_by_result = true;
     }
     const ScanVariant columns{
         .shape = {2, 700, 11}, .axis = 1, .exclusive = true, .reverse = true, .to = {1, 2}};
