@@ -1,11 +1,11 @@
+// The control flow of a run: groups, loops, arithmetic, barriers and assertions.
+
 #include "verify/engine/run.hpp"
 
 #include <algorithm>
 #include <functional>
-#include <numeric>
 
-#include "verify/engine/machine.hpp"
-#include "verify/engine/witness.hpp"
+#include "verify/engine/run_machine.hpp"
 
 namespace clprim::verify {
 namespace {
@@ -13,338 +13,190 @@ namespace {
 /// Ends a run that has its answer.
 struct RunIsOver {};
 
-class Run : public Machine<Range> {
-public:
-    Run(const Program& program, const Inputs* inputs, std::uint64_t steps, const Deadline& deadline)
-        : Machine(program, program.shape.group_size(), Range::of(0), Range::of(1)),
-          inputs_(inputs),
-          steps_left_(steps),
-          deadline_(deadline),
-          contents_(program, inputs, pages_),
-          shadow_(program, pages_),
-          has_flags_(inputs != nullptr && program.has_steering_atomic()) {
-        for (const auto& [id, bits] : program.constants) set_all(id, Range::of(bits));
-        for (std::size_t index = 0; index < program.arguments.size(); ++index) {
-            const Argument& argument = program.arguments[index];
-            set_all(argument.value,
-                    is_replay() ? Range::of(inputs->arguments[index]) : argument.range);
-        }
-    }
-
-    /// All groups if none are listed.
-    Attempt run(const std::vector<std::uint64_t>& groups) {
-        try {
-            const std::uint64_t count =
-                groups.empty() ? program_.shape.group_count() : groups.size();
-            for (std::uint64_t at = 0; at < count; ++at)
-                run_group(groups.empty() ? at : groups[at]);
-        } catch (const Undecided& reason) {
-            attempt_.give_up(reason);
-        } catch (const RunIsOver&) {
-            attempt_.give_up(attempt_.safety.value_or(Undecided{}));
-        }
-        return attempt_;
-    }
-
-private:
-    [[nodiscard]] bool is_replay() const { return inputs_ != nullptr; }
-
-    void run_group(std::uint64_t group) {
-        group_ = group;
-        clock_ = {++time_, {time_, time_}};
-        group_starts_.emplace_back(time_, group);
-        contents_.start_group();
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            set_all(program_.group_id[axis],
-                    Range::of(coordinates(group, program_.shape.groups)[axis]));
-            for (Lane lane = 0; lane < lanes_; ++lane) {
-                at(program_.local_id[axis], lane) =
-                    Range::of(coordinates(lane, program_.shape.local)[axis]);
-            }
-        }
-        run_from_start(program_.blocks.size());
-    }
-
-    void spend(std::size_t steps) override {
-        constexpr unsigned between_looks = 18;
-        if (steps > steps_left_ || time_ > all_ones(31)) {
-            attempt_.ran_out_of_steps = true;
-            throw Undecided{"the launch is too long to run whole"};
-        }
-        if ((steps_left_ ^ (steps_left_ - steps)) >> between_looks != 0) deadline_.check();
-        steps_left_ -= steps;
-    }
-
-    void run_loop(const Loop& loop) override {
-        constexpr std::size_t most_open_iterations = 300;
-        const Waiting& header = waiting_at(loop.header);
-        const auto goes_on = [&](Lane lane) { return always(header.guards[lane]); };
-        const bool is_sure = std::any_of(header.lanes.begin(), header.lanes.end(), goes_on);
-        // A replay runs one group at a time, so what a loop waits for may never come.
-        const bool may_spin = has_flags_ && program_.has(Action::atomic, loop.header, loop.end);
-        const std::size_t limit =
-            is_sure && !may_spin ? most_open_iterations : 16 * most_open_iterations;
-        for (std::size_t open = 0; !header.lanes.empty(); run_iteration(loop)) {
-            if (!may_spin && std::any_of(header.lanes.begin(), header.lanes.end(), goes_on))
-                continue;
-            if (++open > limit) {
-                throw Undecided{"cannot tell when this loop ends",
-                                program_.locations[loop.location]};
-            }
-        }
-    }
-
-    /// `exactly` must agree with `compute` wherever both operands are known.
-    template <typename Exactly>
-    void calculate_with(const Instruction& instruction, Exactly exactly) {
-        const Range* a = &at(instruction.operands[0], 0);
-        const Range* b = &at(instruction.operands[1], 0);
-        Range* result = &at(instruction.result, 0);
-        const Bits mask = all_ones(instruction.operation.width);
-        for (const Lane lane : active()) {
-            result[lane] = a[lane].exact() && b[lane].exact()
-                               ? Range::of(exactly(a[lane].low, b[lane].low) & mask)
-                               : compute(instruction.operation, a[lane], b[lane], {});
-        }
-    }
-
-    // Most of a run is address arithmetic, so its operations get a loop each.
-    // clang-format off
-    void calculate(const Instruction& instruction) override {
-        const unsigned width = instruction.operation.operand_width;
-        const auto with = [&](auto exactly) { calculate_with(instruction, exactly); };
-        switch (instruction.operation.op) {
-            case Op::add: return with(std::plus<>());
-            case Op::subtract: return with(std::minus<>());
-            case Op::multiply: return with(std::multiplies<>());
-            case Op::bit_and: return with(std::bit_and<>());
-            case Op::bit_or: return with(std::bit_or<>());
-            case Op::bit_xor: return with(std::bit_xor<>());
-            case Op::equal: return with(std::equal_to<>());
-            case Op::less: return with(std::less<>());
-            case Op::zero_extend:
-            case Op::truncate: return with([](Bits a, Bits) { return a; });
-            case Op::sign_extend: return with([=](Bits a, Bits) { return as_signed(a, width); });
-            case Op::real: break;
-            default: return Machine::calculate(instruction);
-        }
-        Instruction rounded = instruction;
-        if (is_replay()) rounded.operation.approximation = 0;
-        Machine::calculate(rounded);
-    }
-    // clang-format on
-
-    void execute(const Instruction& instruction) override {
-        if (instruction.is_access() || instruction.action == Action::fence) ++time_;
-        if (instruction.action == Action::barrier) {
-            pass_barrier(instruction);
-            return;
-        }
-        for (const Lane lane : active()) {
-            if (instruction.is_access()) {
-                access(instruction, lane);
-            } else if (instruction.action == Action::arbitrary) {
-                const unsigned width = program_.widths[instruction.result];
-                at(instruction.result, lane) = is_replay() ? Range::of(0) : Range::any(width);
-            } else if (instruction.action != Action::fence) {
-                test(instruction, lane);
-            }
-            const bool hands_over =
-                instruction.action == Action::atomic || instruction.action == Action::fence;
-            if (has_flags_ && hands_over) handovers_.record(step(instruction, lane));
-        }
-    }
-
-    [[nodiscard]] Step step(const Instruction& instruction, Lane lane) const {
-        return {{group_, lane}, &instruction, time_};
-    }
-
-    /// A replay reports only what surely happened; a proof fails on whatever may.
-    void report(const Fault& fault, bool surely, const char* otherwise) {
-        if (is_replay()) {
-            if (!surely || (attempt_.bug && fault.verdict == Verdict::ordering)) return;
-            attempt_.bug = describe(fault, program_, *inputs_);
-            if (fault.verdict != Verdict::ordering) throw RunIsOver{};
-            return;
-        }
-        if (attempt_.suspect_groups.empty() || fault.verdict != Verdict::assertion) {
-            attempt_.suspect_groups = {fault.other.value_or(fault.step).item.group, group_};
-        }
-        attempt_.doubt(fault.verdict, {otherwise, program_.where(*fault.step.instruction)});
-        if (fault.verdict != Verdict::assertion) throw RunIsOver{};
-    }
-
-    void test(const Instruction& instruction, Lane lane) {
-        const Range condition = at(instruction.operands[0], lane);
-        if (instruction.action == Action::unmodelled) {
-            if (!never(condition)) throw Undecided{instruction.text, program_.where(instruction)};
-        } else if (instruction.action == Action::require) {
-            if (never(condition) || (is_replay() && !always(condition))) {
-                attempt_.bug.reset();
-                throw Undecided{"__requires does not hold", program_.where(instruction)};
-            }
-        } else if (!always(condition)) {
-            report({Verdict::assertion, step(instruction, lane)},
-                   never(condition) && always(guard(lane)), "cannot prove this assertion");
-        }
-    }
-
-    void pass_barrier(const Instruction& barrier) {
-        const auto is_sure = [&](Lane lane) { return always(guard(lane)); };
-        const auto present = std::find_if(active().begin(), active().end(), is_sure);
-        if (active().size() < lanes_ || !std::all_of(active().begin(), active().end(), is_sure)) {
-            Lane absent = 0;
-            while (absent + 1 < lanes_ && !never(guard(absent))) ++absent;
-            const bool surely = present != active().end() && never(guard(absent));
-            report({Verdict::barrier, step(barrier, surely ? *present : 0), step(barrier, absent)},
-                   surely, "cannot prove that every work-item reaches this barrier");
-            throw RunIsOver{};
-        }
-        ++time_;
-        if (has_flags_) handovers_.record(step(barrier, 0));
-        for (std::size_t space = 0; space < 2; ++space) {
-            if (barrier.fences[space]) clock_.interval_start[space] = time_;
-        }
-    }
-
-    void access(const Instruction& instruction, Lane lane) {
-        const Range which = at(instruction.object, lane);
-        const Range offset = at(instruction.offset, lane);
-        const bool surely = always(guard(lane)) && which.exact() && offset.exact();
-        bool is_first = true;
-        for (const Index index : instruction.objects) {
-            if (!which.contains(index)) continue;
-            const Object& object = program_.objects[index];
-            const bool fits = !object.size || (instruction.size <= *object.size &&
-                                               offset.high <= *object.size - instruction.size);
-            if (!fits && !instruction.in_precondition) {
-                report({Verdict::bounds, step(instruction, lane), {}, index, offset.low}, surely,
-                       "cannot prove that this access is within bounds");
-            }
-            if (object.is_shared() && object.is_written && !instruction.is_waived &&
-                !instruction.in_precondition) {
-                look_for_race(instruction, lane, index, offset, surely);
-            }
-            if (object.values_matter || !instruction.parts.empty()) {
-                transfer(instruction, lane, index, offset, surely, std::exchange(is_first, false));
-            }
-        }
-    }
-
-    void look_for_race(const Instruction& instruction, Lane lane, Index index, Range offset,
-                       bool surely) {
-        const Bits granularity = program_.objects[index].granularity;
-        if (offset.high - offset.low > widest_access) {
-            throw Undecided{"cannot tell where this access goes", program_.where(instruction)};
-        }
-        const Bits skew = offset.low % granularity;
-        const Bits units =
-            (skew + offset.high - offset.low + instruction.size - 1) / granularity + 1;
-        spend(2 * units);
-        const Stamp stamp{&instruction, time_, static_cast<std::uint16_t>(lane),
-                          surely && skew == 0};
-        for (Bits unit = 0; unit < units; ++unit) {
-            const Bits address = offset.low - skew + unit * granularity;
-            const auto earlier = shadow_.touch(index, address / granularity, stamp, clock_);
-            if (!earlier) continue;
-            const auto started = std::partition_point(
-                group_starts_.begin(), group_starts_.end(),
-                [&](const auto& start) { return start.first <= earlier->time; });
-            const Step other{
-                {started[-1].second, earlier->lane}, earlier->instruction, earlier->time};
-            spend(handovers_.size());
-            const Verdict verdict =
-                handovers_.judge(other, step(instruction, lane), program_.objects[index].space);
-            report({verdict, step(instruction, lane), other, index, address},
-                   stamp.surely && earlier->surely && verdict != Verdict::unknown,
-                   "cannot rule out a race on this access");
-        }
-    }
-
-    Range fetch(Index index, Lane lane, Range offset, unsigned size) {
-        const Object& object = program_.objects[index];
-        const bool is_unsteady = !is_replay() && object.has_waiver;
-        if (is_unsteady || offset.high - offset.low > widest_access) return Range::any(size * 8);
-        Range value = contents_.load(index, lane, offset.low, size);
-        if (offset.exact()) return value;
-        // Only an offset's range is known, but OpenCL requires it to be aligned.
-        const Bits stride =
-            std::gcd(std::gcd(object.granularity, size), std::gcd(offset.low, offset.high));
-        spend((offset.high - offset.low) / stride);
-        for (Bits next = offset.high; next != offset.low; next -= stride) {
-            value = hull(value, contents_.load(index, lane, next, size));
-        }
-        return value;
-    }
-
-    void deposit(Index index, Lane lane, Range offset, unsigned size, Range value, bool surely) {
-        if (offset.exact()) {
-            contents_.store(index, lane, offset.low, size, value, surely);
-            return;
-        }
-        spend(std::min(offset.high - offset.low, steps_left_ + 1));
-        for (Bits byte = 0; byte < offset.high - offset.low + size; ++byte) {
-            contents_.store(index, lane, offset.low + byte, 1, Range::any(8), true);
-        }
-    }
-
-    void transfer(const Instruction& instruction, Lane lane, Index index, Range offset, bool surely,
-                  bool is_first) {
-        if (instruction.action == Action::atomic) {
-            update(instruction, lane, index, offset, surely);
-            return;
-        }
-        for (const Part& part : instruction.parts) {
-            const Range place{offset.low + part.at, offset.high + part.at};
-            const unsigned size = program_.widths[part.value] / 8;
-            Range& value = at(part.value, lane);
-            if (instruction.writes()) {
-                deposit(index, lane, place, size, value, surely);
-            } else {
-                const bool is_initial = instruction.in_precondition && place.exact() &&
-                                        program_.objects[index].space == Space::global;
-                const Range loaded = is_initial ? contents_.load_initial(index, place.low, size)
-                                                : fetch(index, lane, place, size);
-                value = is_first ? loaded : hull(value, loaded);
-            }
-        }
-    }
-
-    /// A replay follows one schedule; a proof must allow for all.
-    void update(const Instruction& atomic, Lane lane, Index index, Range offset, bool surely) {
-        const unsigned width = atomic.size * 8;
-        const Range old = fetch(index, lane, offset, atomic.size);
-        const Range operand = at(atomic.operands[0], lane);
-        Range next = operand;
-        if (atomic.atomic == Atomic::combine) next = compute(atomic.operation, old, operand, {});
-        if (atomic.atomic == Atomic::compare_exchange) {
-            const Range matches =
-                compute(operation_of(Op::equal, 1, width), old, at(atomic.operands[1], lane), {});
-            next = compute(operation_of(Op::select, width, width), matches, operand, old);
-        }
-        if (!is_replay() && !program_.objects[index].atomics_commute) next = Range::any(width);
-        deposit(index, lane, offset, atomic.size, next, surely);
-        at(atomic.result, lane) = is_replay() && surely ? old : Range::any(width);
-    }
-
-    static constexpr Bits widest_access = 4096;
-
-    const Inputs* inputs_;
-    std::uint64_t steps_left_;
-    const Deadline& deadline_;
-    PageBudget pages_;
-    Contents contents_;
-    Shadow shadow_;
-    bool has_flags_;
-    Handovers handovers_;
-    Shadow::Clock clock_;
-    std::uint32_t time_ = 0;
-    std::uint64_t group_ = 0;
-    std::vector<std::pair<std::uint32_t, std::uint64_t>> group_starts_;
-    Attempt attempt_;
-};
-
 }  // namespace
+
+Run::Run(const Program& program, const Inputs* inputs, std::uint64_t steps,
+         const Deadline& deadline)
+    : Machine(program, program.shape.group_size(), Range::of(0), Range::of(1)),
+      inputs_(inputs),
+      steps_left_(steps),
+      deadline_(deadline),
+      contents_(program, inputs, pages_),
+      shadow_(program, pages_),
+      has_flags_(inputs != nullptr && program.has_steering_atomic()) {
+    for (const auto& [id, bits] : program.constants) set_all(id, Range::of(bits));
+    for (std::size_t index = 0; index < program.arguments.size(); ++index) {
+        const Argument& argument = program.arguments[index];
+        set_all(argument.value, is_replay() ? Range::of(inputs->arguments[index]) : argument.range);
+    }
+}
+
+Attempt Run::run(const std::vector<std::uint64_t>& groups) {
+    try {
+        const std::uint64_t count = groups.empty() ? program_.shape.group_count() : groups.size();
+        for (std::uint64_t at = 0; at < count; ++at) run_group(groups.empty() ? at : groups[at]);
+    } catch (const Undecided& reason) {
+        attempt_.give_up(reason);
+    } catch (const RunIsOver&) {
+        attempt_.give_up(attempt_.safety.value_or(Undecided{}));
+    }
+    return attempt_;
+}
+
+void Run::run_group(std::uint64_t group) {
+    group_ = group;
+    clock_ = {++time_, {time_, time_}};
+    group_starts_.emplace_back(time_, group);
+    contents_.start_group();
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        set_all(program_.group_id[axis],
+                Range::of(coordinates(group, program_.shape.groups)[axis]));
+        for (Lane lane = 0; lane < lanes_; ++lane) {
+            at(program_.local_id[axis], lane) =
+                Range::of(coordinates(lane, program_.shape.local)[axis]);
+        }
+    }
+    run_from_start(program_.blocks.size());
+}
+
+void Run::spend(std::size_t steps) {
+    constexpr unsigned between_looks = 18;
+    if (steps > steps_left_ || time_ > all_ones(31)) {
+        attempt_.ran_out_of_steps = true;
+        throw Undecided{"the launch is too long to run whole"};
+    }
+    if ((steps_left_ ^ (steps_left_ - steps)) >> between_looks != 0) deadline_.check();
+    steps_left_ -= steps;
+}
+
+void Run::run_loop(const Loop& loop) {
+    constexpr std::size_t most_open_iterations = 300;
+    const Waiting& header = waiting_at(loop.header);
+    const auto goes_on = [&](Lane lane) { return always(header.guards[lane]); };
+    const bool is_sure = std::any_of(header.lanes.begin(), header.lanes.end(), goes_on);
+    // A replay runs one group at a time, so what a loop waits for may never come.
+    const bool may_spin = has_flags_ && program_.has(Action::atomic, loop.header, loop.end);
+    const std::size_t limit =
+        is_sure && !may_spin ? most_open_iterations : 16 * most_open_iterations;
+    for (std::size_t open = 0; !header.lanes.empty(); run_iteration(loop)) {
+        if (!may_spin && std::any_of(header.lanes.begin(), header.lanes.end(), goes_on)) continue;
+        if (++open > limit) {
+            throw Undecided{"cannot tell when this loop ends", program_.locations[loop.location]};
+        }
+    }
+}
+
+/// `exactly` must agree with `compute` wherever both operands are known.
+template <typename Exactly>
+void Run::calculate_with(const Instruction& instruction, Exactly exactly) {
+    const Range* a = &at(instruction.operands[0], 0);
+    const Range* b = &at(instruction.operands[1], 0);
+    Range* result = &at(instruction.result, 0);
+    const Bits mask = all_ones(instruction.operation.width);
+    for (const Lane lane : active()) {
+        result[lane] = a[lane].exact() && b[lane].exact()
+                           ? Range::of(exactly(a[lane].low, b[lane].low) & mask)
+                           : compute(instruction.operation, a[lane], b[lane], {});
+    }
+}
+
+// Most of a run is address arithmetic, so its operations get a loop each.
+// clang-format off
+void Run::calculate(const Instruction& instruction) {
+    const unsigned width = instruction.operation.operand_width;
+    const auto with = [&](auto exactly) { calculate_with(instruction, exactly); };
+    switch (instruction.operation.op) {
+        case Op::add: return with(std::plus<>());
+        case Op::subtract: return with(std::minus<>());
+        case Op::multiply: return with(std::multiplies<>());
+        case Op::bit_and: return with(std::bit_and<>());
+        case Op::bit_or: return with(std::bit_or<>());
+        case Op::bit_xor: return with(std::bit_xor<>());
+        case Op::equal: return with(std::equal_to<>());
+        case Op::less: return with(std::less<>());
+        case Op::zero_extend:
+        case Op::truncate: return with([](Bits a, Bits) { return a; });
+        case Op::sign_extend: return with([=](Bits a, Bits) { return as_signed(a, width); });
+        case Op::real: break;
+        default: return Machine::calculate(instruction);
+    }
+    Instruction rounded = instruction;
+    if (is_replay()) rounded.operation.approximation = 0;
+    Machine::calculate(rounded);
+}
+// clang-format on
+
+void Run::execute(const Instruction& instruction) {
+    if (instruction.is_access() || instruction.action == Action::fence) ++time_;
+    if (instruction.action == Action::barrier) {
+        pass_barrier(instruction);
+        return;
+    }
+    for (const Lane lane : active()) {
+        if (instruction.is_access()) {
+            access(instruction, lane);
+        } else if (instruction.action == Action::arbitrary) {
+            const unsigned width = program_.widths[instruction.result];
+            at(instruction.result, lane) = is_replay() ? Range::of(0) : Range::any(width);
+        } else if (instruction.action != Action::fence) {
+            test(instruction, lane);
+        }
+        const bool hands_over =
+            instruction.action == Action::atomic || instruction.action == Action::fence;
+        if (has_flags_ && hands_over) handovers_.record(step(instruction, lane));
+    }
+}
+
+Step Run::step(const Instruction& instruction, Lane lane) const {
+    return {{group_, lane}, &instruction, time_};
+}
+
+void Run::report(const Fault& fault, bool surely, const char* otherwise) {
+    if (is_replay()) {
+        if (!surely || (attempt_.bug && fault.verdict == Verdict::ordering)) return;
+        attempt_.bug = describe(fault, program_, *inputs_);
+        if (fault.verdict != Verdict::ordering) throw RunIsOver{};
+        return;
+    }
+    if (attempt_.suspect_groups.empty() || fault.verdict != Verdict::assertion) {
+        attempt_.suspect_groups = {fault.other.value_or(fault.step).item.group, group_};
+    }
+    attempt_.doubt(fault.verdict, {otherwise, program_.where(*fault.step.instruction)});
+    if (fault.verdict != Verdict::assertion) throw RunIsOver{};
+}
+
+void Run::test(const Instruction& instruction, Lane lane) {
+    const Range condition = at(instruction.operands[0], lane);
+    if (instruction.action == Action::unmodelled) {
+        if (!never(condition)) throw Undecided{instruction.text, program_.where(instruction)};
+    } else if (instruction.action == Action::require) {
+        if (never(condition) || (is_replay() && !always(condition))) {
+            attempt_.bug.reset();
+            throw Undecided{"__requires does not hold", program_.where(instruction)};
+        }
+    } else if (!always(condition)) {
+        report({Verdict::assertion, step(instruction, lane)},
+               never(condition) && always(guard(lane)), "cannot prove this assertion");
+    }
+}
+
+void Run::pass_barrier(const Instruction& barrier) {
+    const auto is_sure = [&](Lane lane) { return always(guard(lane)); };
+    const auto present = std::find_if(active().begin(), active().end(), is_sure);
+    if (active().size() < lanes_ || !std::all_of(active().begin(), active().end(), is_sure)) {
+        Lane absent = 0;
+        while (absent + 1 < lanes_ && !never(guard(absent))) ++absent;
+        const bool surely = present != active().end() && never(guard(absent));
+        report({Verdict::barrier, step(barrier, surely ? *present : 0), step(barrier, absent)},
+               surely, "cannot prove that every work-item reaches this barrier");
+        throw RunIsOver{};
+    }
+    ++time_;
+    if (has_flags_) handovers_.record(step(barrier, 0));
+    for (std::size_t space = 0; space < 2; ++space) {
+        if (barrier.fences[space]) clock_.interval_start[space] = time_;
+    }
+}
 
 Attempt run_on_unknown_data(const Program& program, std::uint64_t steps, const Deadline& deadline) {
     return Run(program, nullptr, steps, deadline).run({});
