@@ -48,7 +48,7 @@ struct Array {
     }
 };
 
-struct Arrays {
+struct DataCopy {
     Array in;
     Array flags;
     Array out;
@@ -73,7 +73,7 @@ struct Job {
     Task task;
     /// Equal copies, which calls take in turn so that none is served from a cache. Implementations
     /// that keep data of their own make as many.
-    std::vector<Arrays> copies;
+    std::vector<DataCopy> copies;
     std::size_t input_bytes = 0;
     std::size_t output_bytes = 0;
     /// In ggml's layout, and decoded.
@@ -88,16 +88,16 @@ struct Job {
     std::function<void()> download_result;
 
     /// Of a call that works on the host arrays and returns when it is done.
-    [[nodiscard]] Runner on_host(std::function<void(const Arrays&)> call) const {
+    [[nodiscard]] Runner on_host(std::function<void(const DataCopy&)> call) const {
         return {.run =
                     [this, call = std::move(call)] {
-                        for (const Arrays& arrays : copies) call(arrays);
+                        for (const DataCopy& arrays : copies) call(arrays);
                     },
                 .calls = copies.size()};
     }
 
     /// Of a call that works on the device arrays, through `queue`.
-    [[nodiscard]] Runner on_queue(std::function<void(const Arrays&)> call) const {
+    [[nodiscard]] Runner on_queue(std::function<void(const DataCopy&)> call) const {
         Runner runner = on_host(std::move(call));
         runner.wait = finish_queue;
         runner.fetch = download_result;

@@ -36,7 +36,7 @@ LibraryCall library_call(const Job& job, const Context& context, bool on_host) {
         return on_host ? View::host(array.host, type, shape)
                        : View(array.device, type, shape, task.offset * size_of(type));
     };
-    return [=, &job, &task, weights = upload_weights(job, context)](const Arrays& arrays) {
+    return [=, &job, &task, weights = upload_weights(job, context)](const DataCopy& arrays) {
         const View in = view_of(arrays.in, task.input, input_shape(task));
         const View out = view_of(arrays.out, task.output, output_shape(task));
         switch (task.work) {

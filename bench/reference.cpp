@@ -29,7 +29,7 @@ void fill_input(const Task& task, const Array& input, Random& random) {
 }
 
 template <typename Number>
-void expect_scan(const Task& task, const Arrays& arrays, Number* expected) {
+void expect_scan(const Task& task, const DataCopy& arrays, Number* expected) {
     const Number* in = arrays.in.as<Number>();
     const auto* flags = arrays.flags.as<std::uint8_t>();
     Number sum = 0;
@@ -101,7 +101,7 @@ void fill_bits(std::span<std::byte> bytes, Random& random) {
     for (std::byte& byte : bytes.subspan(whole)) byte = static_cast<std::byte>(random.bits());
 }
 
-Reference::Reference(const Task& task, const Arrays& arrays) : task_(task) {
+Reference::Reference(const Task& task, const DataCopy& arrays) : task_(task) {
     constexpr std::uint64_t mean_segment = 1024;
     Random random(1);
     fill_input(task, arrays.in, random);

@@ -16,7 +16,7 @@ void fill_bits(std::span<std::byte> bytes, Random& random);
 class Reference {
 public:
     /// Fills the host's input and flags.
-    Reference(const Task& task, const Arrays& arrays);
+    Reference(const Task& task, const DataCopy& arrays);
 
     [[nodiscard]] const HostWeights& weights() const { return weights_; }
 

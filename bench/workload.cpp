@@ -48,7 +48,7 @@ Workload::Workload(const Benchmark& benchmark, const Context& context) : context
     job_.input_bytes = count * size_of(task.input);
     job_.output_bytes = output_elements(task) * size_of(task.output);
     for (std::size_t copy = 0; copy < benchmark.copies; ++copy) {
-        const Arrays& arrays = job_.copies.emplace_back(Arrays{
+        const DataCopy& arrays = job_.copies.emplace_back(DataCopy{
             allocate(count, task.input), task.segmented ? allocate(count, Type::u8) : Array{},
             allocate(output_elements(task), task.output)});
         if (copy == 0) reference_.emplace(task, arrays);

@@ -12,7 +12,7 @@ namespace compute = boost::compute;
 
 Runner boost_scan(const Job& job) {
     return with_scan_type(job.task, [&]<typename Number>(Number) {
-        return job.on_queue([&job](const Arrays& arrays) {
+        return job.on_queue([&job](const DataCopy& arrays) {
             compute::command_queue queue(job.queue);
             const compute::buffer in(arrays.in.device);
             const compute::buffer out(arrays.out.device);

@@ -45,7 +45,7 @@ Runner cub_scan(const Job& job) {
     const Task& task = job.task;
     const std::vector<std::uint8_t> keys = segment_keys(job);
     std::vector<CubScan<Number>> scans;
-    for (const Arrays& arrays : job.copies) {
+    for (const DataCopy& arrays : job.copies) {
         scans.push_back(
             {task, cuda_array<Number>(task.columns, task.offset, arrays.in.host),
              cuda_array<Number>(task.columns, task.offset),

@@ -26,7 +26,7 @@ Runner npp_table(const Job& job, const NppStreamContext& context) {
     const std::size_t stride = (task.columns / 128 + 1) * 128;
     const std::size_t pitch = stride * sizeof(Npp32s);
     std::vector<std::pair<CudaArray<Npp8u>, CudaArray<Npp32s>>> copies;
-    for (const Arrays& arrays : job.copies) {
+    for (const DataCopy& arrays : job.copies) {
         copies.emplace_back(cuda_array<Npp8u>(job.input_bytes, task.offset, arrays.in.host),
                             cuda_array<Npp32s>((task.rows + 1) * stride));
     }

@@ -23,7 +23,7 @@ Runner onednn_softmax(const Job& job) {
         Memory::data_type::f32, Memory::format_tag::ab);
     std::vector<std::unordered_map<int, Memory>> operands;
     operands.reserve(job.copies.size());
-    for (const Arrays& arrays : job.copies) {
+    for (const DataCopy& arrays : job.copies) {
         operands.push_back({{DNNL_ARG_SRC, Memory(layout, engine, arrays.in.host)},
                             {DNNL_ARG_DST, Memory(layout, engine, arrays.out.host)}});
     }

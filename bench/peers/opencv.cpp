@@ -16,7 +16,7 @@ Runner opencv_table(const Job& job) {
     const Task& task = job.task;
     const cv::Mat result = matrix_at(job.copies[0].out.host, task.rows, task.columns, task.output);
     const auto tables = std::make_shared<std::vector<cv::Mat>>(job.copies.size());
-    Runner runner = job.on_host([=, &job](const Arrays& arrays) {
+    Runner runner = job.on_host([=, &job](const DataCopy& arrays) {
         cv::integral(matrix_at(arrays.in.host, task.rows, task.columns, task.input),
                      (*tables)[&arrays - job.copies.data()], result.depth());
     });
@@ -27,7 +27,7 @@ Runner opencv_table(const Job& job) {
 }
 
 Runner opencv_transpose(const Job& job) {
-    return job.on_host([task = job.task](const Arrays& arrays) {
+    return job.on_host([task = job.task](const DataCopy& arrays) {
         cv::transpose(matrix_at(arrays.in.host, task.rows, task.columns, task.input),
                       matrix_at(arrays.out.host, task.columns, task.rows, task.output));
     });

@@ -22,7 +22,7 @@ auto with_scan_type(const Task& task, const Action& action) {
 template <typename... Policy>
 Runner standard_scan(const Job& job, const Policy&... policy) {
     return with_scan_type(job.task, [&]<typename Number>(Number) {
-        return job.on_host([task = job.task, policy...](const Arrays& arrays) {
+        return job.on_host([task = job.task, policy...](const DataCopy& arrays) {
             const Number* in = arrays.in.as<Number>();
             auto* out = arrays.out.as<Number>();
             const std::size_t count = task.columns;

@@ -73,8 +73,8 @@ TEST_CASE("the check finds one wrong element, and an implementation that does no
         const Job& job = workload.job();
         Runner runner = job.on_queue(library_call(job, context));
         CHECK(workload.find_fault(runner, false).empty());
-        CHECK_FALSE(workload.find_fault(job.on_queue([](const Arrays&) {}), true).empty());
-        CHECK_FALSE(workload.find_fault(job.on_host([](const Arrays&) {}), true).empty());
+        CHECK_FALSE(workload.find_fault(job.on_queue([](const DataCopy&) {}), true).empty());
+        CHECK_FALSE(workload.find_fault(job.on_host([](const DataCopy&) {}), true).empty());
         runner.fetch = [&] {
             job.download_result();
             job.copies[0].out.host[job.output_bytes - 1] ^= std::byte{0x40};
