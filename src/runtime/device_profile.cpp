@@ -29,10 +29,7 @@ int version_number(cl_device_id device, cl_device_info name) {
 
 /// Before version 7, pocl lists shuffles, but its compiler crashes on ours.
 bool is_early_pocl(cl_device_id device) {
-    const auto platform = query<std::string>(
-        "clGetPlatformInfo", clGetPlatformInfo,
-        device_info<cl_platform_id>(device, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME);
-    return platform == "Portable Computing Language" &&
+    return device_info<std::string>(device, CL_DEVICE_VERSION).find("PoCL") != std::string::npos &&
            device_info<std::string>(device, CL_DRIVER_VERSION).find('.') == 1 &&
            version_number(device, CL_DRIVER_VERSION) < 700;
 }

@@ -1,3 +1,4 @@
+#include <array>
 #include <set>
 
 #include "layer/control.hpp"
@@ -106,6 +107,13 @@ TEST_CASE("profiles follow from what a device reports") {
         const StandIn card(intel, "OpenCL 3.0 NEO", "OpenCL C 1.2", "cl_intel_subgroups");
         CHECK((StandIn::profile().dialect == Dialect::subgroup &&
                !StandIn::profile().groups_make_progress));
+    }
+    SUBCASE("pocl, whose shuffles work from version 7") {
+        StandIn host(intel, "OpenCL 3.0 PoCL HSTR: cpu", "OpenCL C 1.2", "cl_khr_subgroup_shuffle");
+        CHECK(host.answer(CL_DRIVER_VERSION, std::to_array("5.0")).profile().dialect ==
+              Dialect::local_memory);
+        CHECK(host.answer(CL_DRIVER_VERSION, std::to_array("7.1")).profile().dialect ==
+              Dialect::subgroup);
     }
     SUBCASE("Hopper") {
         StandIn card(nvidia, "OpenCL 3.0 CUDA", "OpenCL C 1.2", "cl_nv_device_attribute_query");
