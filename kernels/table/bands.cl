@@ -20,6 +20,8 @@ INLINE void load_step(IMAGES(const Pixel, pixels), uint top, uint left, uint wid
     const bool inside = y >= top && y + STEP_ROWS <= last && x >= left && x + SPAN <= width;
     if (inside && is_packed(first | pixels_row_stride)) {
         EACH_ROW rows[row] = load_packed(pixels + first + row * pixels_row_stride);
+    } else if (inside) {
+        EACH_ROW rows[row] = load_pixels(pixels, first + row * pixels_row_stride, 0, 0, SPAN);
     } else {
         EACH_ROW {
             rows[row] = load_pixels(pixels, ROW_OF(pixels, image, y + row - top) + x - left, x,
@@ -130,10 +132,41 @@ INLINE Totals totals_before(Totals own, bool first_tile, local Totals* carried,
     return before;
 }
 
+#if STAGED
+// Spans that are not aligned would each be stored in pieces, and every piece would cost a memory
+// transaction. Through local memory, neighbouring work-items store neighbouring elements instead.
+// `corner` and `columns` are those of the group's whole tile.
+INLINE void store_step(const Span* spans, global Sum* table, Index corner, Index row_stride,
+                       uint rows, uint columns, local StoredSpan staged[STEP_ROWS][GROUP_SIZE]) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    EACH_ROW staged[row][item_index()] = stored(spans[row]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    EACH_ROW UNROLL for (uint turn = 0; turn < SPAN; ++turn) {
+        const uint x = turn * GROUP_SIZE + item_index();
+        const Sum value = staged[row][x / SPAN].values[x % SPAN];
+        if (row < rows && x < columns) table[corner + row * row_stride + x] = value;
+    }
+}
+#else
+INLINE void store_step(const Span* spans, global Sum* table, Index corner, Index row_stride,
+                       uint rows, uint columns, local StoredSpan staged[1][1]) {
+    const uint x = item_index() * SPAN;
+    if (rows >= STEP_ROWS && x + SPAN <= columns && is_packed(corner | row_stride)) {
+        EACH_ROW store_packed(spans[row], table + corner + row * row_stride + x);
+    } else {
+        EACH_ROW {
+            store_span(spans[row], table, corner + row * row_stride + x, x,
+                       row < rows ? columns : 0);
+        }
+    }
+}
+#endif
+
 KERNEL finish_bands(IMAGES(const Pixel, pixels), uint top, uint left, uint width, uint images,
                     uint bands, uint band_rows, global const StoredSpan* sums, uint height,
                     IMAGES(const Sum, above), uint has_above, IMAGES(Sum, table)) {
     local rows_storage storage;
+    local StoredSpan staged[STAGED ? STEP_ROWS : 1][STAGED ? GROUP_SIZE : 1];
     local Totals carried[MAX_BAND_ROWS / STEP_ROWS];
     const uint image = (uint)group_index() / bands;
     const uint band = (uint)group_index() % bands;
@@ -174,14 +207,8 @@ KERNEL finish_bands(IMAGES(const Pixel, pixels), uint top, uint left, uint width
                 }
                 if (DOWNWARD || y + row == 0) scanned[row] = add_spans(base, scanned[row]);
             }
-            const Index corner = ROW_OF(table, image, y) + x;
-            if (y + STEP_ROWS <= last && x + SPAN <= width &&
-                is_packed(corner | table_row_stride)) {
-                EACH_ROW store_packed(scanned[row], table + corner + row * table_row_stride);
-            } else {
-                EACH_ROW store_span(scanned[row], table, corner + row * table_row_stride, x,
-                                    y + row < last ? width : 0);
-            }
+            store_step(scanned, table, ROW_OF(table, image, y) + tile * SPAN, table_row_stride,
+                       last - y, width - tile * SPAN, staged);
             y += STEP_ROWS;
         } while (y < last);
     }

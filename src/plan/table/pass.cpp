@@ -87,6 +87,18 @@ Bands choose_gpu_bands(const Pass& pass, const Tiling& tiling, const Target& tar
     return {rows, divide_up(extent.rows, rows)};
 }
 
+/// Whether a wide table's spans cannot move in one access, and local memory has room for a step.
+bool gains_from_staging(const TablePiece& piece, const Tiling& tiling, bool packed,
+                        const Profile& profile) {
+    const Spacing& table = piece.table;
+    const std::size_t span_bytes = tiling.span * size_of(piece.sum_type);
+    const std::size_t starts =
+        table.offset | table.row_stride | (piece.extent.images > 1 ? table.image_stride : 0);
+    const std::size_t item_bytes = tiling.step_rows * span_bytes + 2 * max_totals_bytes;
+    return (!packed || starts % span_bytes != 0) && tiling.group_size > narrow_group &&
+           tiling.group_size * item_bytes <= profile.local_memory;
+}
+
 void add_gpu_pass(Plan& plan, const Pass& pass, const Target& target) {
     const Profile& profile = target.profile;
     const TablePiece& piece = pass.problem.piece;
@@ -103,7 +115,8 @@ void add_gpu_pass(Plan& plan, const Pass& pass, const Target& target) {
         .constant("STEP_ROWS", tiling.step_rows)
         .constant("MAX_BAND_ROWS", max_band_rows)
         .constant("SCAN_COLUMNS", scan_columns)
-        .constant("PACKED", packed);
+        .constant("PACKED", packed)
+        .constant("STAGED", gains_from_staging(piece, tiling, packed, profile));
     if (packed) {
         recipe.type("PixelPack", bits_type(pixels_bytes, profile))
             .type("SumPack", bits_type(span_bytes, profile));
