@@ -55,7 +55,7 @@ typedef struct {
     bool spare;
     bool in_vectors, out_vectors;
     bool whole_runs;  // no run lies partly outside the row
-    bool inside;      // no position does
+    uint inside;      // no position does; a word, since padding slows Mesa and the verifier
 } Share;
 
 typedef struct {
