@@ -74,6 +74,25 @@ bool holds_data(Term value) {
     return false;
 }
 
+/// What the tests hold `value` against, or another index whose value it may take.
+std::vector<Term> limits_of(Term value, const std::vector<Term>& tests, Term k) {
+    constexpr std::size_t most_limits = 4;
+    std::vector<Term> limits;
+    for (const Term test : tests) {
+        for (const std::size_t side : {0, 1}) {
+            if (test[side]->newest < k->id || holds_data(test[side])) continue;
+            Term limit = resize(test[1 - side], value.width());
+            const Term lead = difference(resize(test[side], value.width()), value);
+            if (lead->newest < k->id) limit = limit - lead;
+            if (limit->newest < k->id && limits.size() < most_limits &&
+                std::count(limits.begin(), limits.end(), limit) == 0) {
+                limits.push_back(limit);
+            }
+        }
+    }
+    return limits;
+}
+
 /// That `k` steps have not carried the value past the end of its type.
 Term has_not_wrapped(const Carried& variable, Term k, Term stride, bool rises, bool is_signed) {
     const unsigned width = stride.width();
@@ -143,6 +162,24 @@ std::vector<Candidate> guess_invariants(const Carried& variable, Term previous, 
             candidates.push_back({has_not_wrapped(variable, k - 1, stride, rises, is_signed),
                                   is_past(previous, previous + variable.step),
                                   has_not_wrapped(variable, k, stride, rises, is_signed)});
+        }
+    }
+    return candidates;
+}
+
+std::vector<Candidate> guess_bounds(const Carried& variable, Term previous, Term next, Term k,
+                                    const std::vector<Term>& tests) {
+    std::vector<Candidate> candidates;
+    if (previous.width() == 1 || holds_data(variable.next)) return candidates;
+    for (const Term limit : limits_of(previous, tests, k)) {
+        for (const Term last : {limit - 1, limit, limit + 1}) {
+            for (const bool rises : {true, false}) {
+                const auto holds = [&](Term value) {
+                    return equal(value, variable.initial) |
+                           (rises ? at_most(value, last, true) : at_most(last, value, true));
+                };
+                candidates.push_back({holds(previous), holds(next), holds(next)});
+            }
         }
     }
     return candidates;

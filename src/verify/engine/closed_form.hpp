@@ -31,4 +31,8 @@ struct Candidate {
 /// What may be true of a variable whose value goes from `previous` to `next` in iteration k - 1.
 std::vector<Candidate> guess_invariants(const Carried& variable, Term previous, Term next, Term k);
 
+/// An index that moves by no formula may stay near a limit that one of the loop's `tests` names.
+std::vector<Candidate> guess_bounds(const Carried& variable, Term previous, Term next, Term k,
+                                    const std::vector<Term>& tests);
+
 }  // namespace clprim::verify

@@ -231,6 +231,36 @@ private:
         return candidates;
     }
 
+    /// The comparisons that decide whether the loop goes on, or where a variable goes.
+    static std::vector<Term> tests_in(Term again, Term next) {
+        std::vector<Term> tests = subterms(again->terms->tuple(std::array{next, again}));
+        std::erase_if(tests, [](Term term) {
+            return !term.is(Op::less) && !term.is(Op::signed_less) && !term.is(Op::equal);
+        });
+        return tests;
+    }
+
+    std::vector<Candidate> guess_about(const Carried& variable, Term again, Term previous,
+                                       Term next) {
+        std::vector<Candidate> candidates = guess_invariants(variable, previous, next, k_);
+        const auto add = [&](const std::vector<Candidate>& more) {
+            candidates.insert(candidates.end(), more.begin(), more.end());
+        };
+        add(guess_limits(variable, again, previous, next));
+        if (!variable.at) add(guess_bounds(variable, previous, next, k_, tests_in(again, next)));
+        return candidates;
+    }
+
+    /// The counterexamples all meet the premise, and one often serves for several conclusions.
+    bool follows(Term premise, Term conclusion, std::vector<Model>& counterexamples) {
+        for (Model& model : counterexamples) {
+            if (model(conclusion) == 0) return false;
+        }
+        Answer answer = trace_.session_.solver.solve(premise & ~conclusion, Solver::Effort::light);
+        if (answer.possible()) counterexamples.push_back(std::move(answer.model));
+        return answer.impossible();
+    }
+
     /// Houdini: drops candidates until those that are left keep each other true.
     void assume_invariants(Term guard, Term again, const std::vector<Term>& previous,
                            const std::vector<Term>& next) {
@@ -240,10 +270,7 @@ private:
         std::vector<Guess> guesses;
         for (std::size_t at = 0; at < variables_.size(); ++at) {
             const Carried& variable = variables_[at];
-            for (const Candidate& each : guess_invariants(variable, previous[at], next[at], k_)) {
-                guesses.push_back({each, false});
-            }
-            for (const Candidate& each : guess_limits(variable, again, previous[at], next[at])) {
+            for (const Candidate& each : guess_about(variable, again, previous[at], next[at])) {
                 guesses.push_back({each, false});
             }
             if (variable.at || !program_.has(Action::barrier) ||
@@ -262,10 +289,10 @@ private:
         for (std::size_t dropped = 1; dropped != 0;) {
             Term premise = trace_.facts_ & guard;
             for (const Guess& guess : guesses) premise = premise & guess.before;
+            std::vector<Model> counterexamples;
             dropped = std::erase_if(guesses, [&](const Guess& guess) {
-                return guess.is_agreement
-                           ? !is_uniform(premise, guess.obligation)
-                           : !trace_.session_.solver.refutes(premise & ~guess.obligation);
+                return guess.is_agreement ? !is_uniform(premise, guess.obligation)
+                                          : !follows(premise, guess.obligation, counterexamples);
             });
         }
         for (const Guess& guess : guesses) assume(implies(guard, guess.after));
