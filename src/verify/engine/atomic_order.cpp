@@ -3,6 +3,7 @@
 // put it there, and both have a fence between the data and the flag.
 
 #include <algorithm>
+#include <bit>
 
 #include "verify/engine/trace.hpp"
 
@@ -51,21 +52,37 @@ Term AtomicOrder::permits_race(std::size_t first, std::size_t second, Substituti
            is_unpublished(second, other, first, same);
 }
 
+bool AtomicOrder::is_counter(Index object) {
+    const auto [entry, is_new] = counters_.try_emplace(object);
+    if (is_new) entry->second = only_adds_a_little(object);
+    return entry->second;
+}
+
 /// Whether the object's atomics only add, and too little in all to wrap round.
-bool AtomicOrder::is_counter(Index object) const {
+bool AtomicOrder::only_adds_a_little(Index object) const {
     const Shape& shape = session_.program.shape;
     const bool is_local = session_.program.objects[object].space == Space::local;
     double total = 0;
+    std::vector<const Entry*> repeated;
     for (const Entry& entry : log_) {
         const Instruction& instruction = *entry.instruction;
         if (entry.object != object || instruction.action != Action::atomic) continue;
-        if (instruction.atomic != Atomic::combine || instruction.operation.op != Op::add ||
-            !entry.iterations.empty()) {
+        if (instruction.atomic != Atomic::combine || instruction.operation.op != Op::add)
             return false;
-        }
+        if (!entry.iterations.empty()) repeated.push_back(&entry);
         total += static_cast<double>(entry.operand->range.high);
     }
-    return total * shape.group_size() * (is_local ? 1 : shape.group_count()) < 0x1p31;
+    total *= shape.group_size() * (is_local ? 1 : shape.group_count());
+    if (total >= 0x1p31) return false;
+    const auto most_repeats = static_cast<Bits>((0x1p31 - 1) / std::max(total, 1.0));
+    return std::all_of(repeated.begin(), repeated.end(), [&](const Entry* entry) {
+        // The loops of a nest share the bits of the limit.
+        const Bits last = all_ones((std::bit_width(most_repeats) - 1) / entry->iterations.size());
+        Term is_early = session_.yes;
+        for (const Term iteration : entry->iterations)
+            is_early = is_early & at_most(iteration, last);
+        return session_.solver.refutes(entry->happens() & ~is_early);
+    });
 }
 
 // A plain store between the two atomics would itself race, unless a barrier lies between them too.

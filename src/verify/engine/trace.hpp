@@ -108,12 +108,14 @@ private:
                           Substitution& consumer);
     Term fence_between(std::size_t first, std::size_t last, const Instruction& ordered) const;
     Term tickets_differ(std::size_t first, std::size_t second, Substitution& other);
-    [[nodiscard]] bool is_counter(Index object) const;
+    bool is_counter(Index object);
+    [[nodiscard]] bool only_adds_a_little(Index object) const;
 
     const Trace& trace_;
     const std::vector<Entry>& log_;
     Session& session_;
     std::vector<std::size_t> atomics_;
+    std::map<Index, bool> counters_;
     bool relies_on_fences_ = false;
 };
 
