@@ -3,6 +3,7 @@
 
 #include <doctest/doctest.h>
 
+#include <cmath>
 #include <random>
 
 #include "verify/solve/solver.hpp"
@@ -102,6 +103,59 @@ TEST_CASE("no translation or relaxation refutes what holds, and bit-vectors refu
         REQUIRE(backend.solve(fails, Theory::bit_vectors, steps, deadline).impossible());
         const Term relaxed = without_products(holds).value_or(holds);
         REQUIRE(!backend.solve(relaxed, Theory::integers, steps, deadline).impossible());
+    }
+}
+
+TEST_CASE("taking a pitch out of a sum of products keeps its value") {
+    unsigned factored = 0;
+    for (unsigned seed = 0; seed < 5000; ++seed) {
+        RandomTerms random(seed);
+        const unsigned width = seed % 2 == 0 ? 32 : 64;
+        const Term pitch = random.is_chosen->terms->variable(width, Scope::launch);
+        random.model.set(pitch, scramble(seed) & all_ones(width));
+        const auto part = [&] { return random.make(width, seed % 3).term; };
+        const Term sum = (part() + 1) * pitch - part() * pitch * part() + part();
+        const std::optional<Term> other = with_pitches_factored(sum);
+        if (!other) continue;
+        ++factored;
+        INFO("seed ", seed);
+        REQUIRE(random.model(*other) == random.model(sum));
+        REQUIRE((*other)->range.contains(random.model(sum)));
+    }
+    CHECK(factored > 1000);
+}
+
+TEST_CASE("the bounds on floating-point functions hold for their true results") {
+    constexpr std::array<float, 12> values = {0.0F,   -0.0F, 1e-40F, 0.5F,  -1.0F,    1.0F,
+                                              -2.75F, 255,   3e9F,   3e38F, INFINITY, NAN};
+    constexpr std::array functions = {Real::add,   Real::subtract, Real::multiply,
+                                      Real::floor, Real::rint,     Real::from_signed};
+    for (unsigned seed = 0; seed < 20000; ++seed) {
+        std::mt19937_64 random(seed);
+        Terms terms;
+        Model model;
+        const auto pick = [&] { return bits_from_real(values.at(random() % values.size()), 32); };
+        const auto apply = [&](Real function, Term a, Term b) {
+            const Operation operation{Op::real, 32, 32, function};
+            const Term result = compute(operation, a, b, {});
+            const auto value = fold_real(operation, model(a), b ? model(b) : 0, 0);
+            model.set(result, value.value_or(random() & all_ones(32)));
+            return result;
+        };
+        Term term = terms.variable(32);
+        model.set(term, (pick() + random() % 3 - 1) & all_ones(32));
+        Term tests = terms.truth(true);
+        for (int step = 0; step < 3; ++step) {
+            tests = tests & less(term, pick(), true) & less(matching(term, -pick()), term, true);
+            const Term constant = terms.constant(32, pick());
+            const Real function = functions.at(random() % functions.size());
+            term = function > Real::multiply ? apply(function, term, {})
+                   : random() % 2 == 0       ? apply(function, term, constant)
+                                             : apply(function, constant, term);
+        }
+        term = apply(seed % 2 == 0 ? Real::to_signed : Real::to_unsigned, term, {});
+        INFO("seed ", seed);
+        REQUIRE(model(real_facts(tests & equal(term, 7)).bounds) == 1);
     }
 }
 

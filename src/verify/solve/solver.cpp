@@ -101,6 +101,12 @@ Answer Solver::ask_backend(Term condition, std::uint64_t steps) {
     if (answer.kind == Answer::Kind::undecided) {
         answer = ask(linear.value_or(condition), Theory::integers, steps / 4);
     }
+    if (const auto factored =
+            linear && !answer.impossible() ? with_pitches_factored(condition) : std::nullopt) {
+        const Term easier = without_products(*factored).value_or(*factored);
+        if (Answer other = ask(easier, Theory::integers, steps / 4); other.impossible())
+            return other;
+    }
     if (linear && answer.kind == Answer::Kind::undecided)
         answer = ask(*linear, Theory::bit_vectors, steps / 4);
     if (answer.impossible() || (answer.possible() && !linear)) return answer;
@@ -109,6 +115,15 @@ Answer Solver::ask_backend(Term condition, std::uint64_t steps) {
 }
 
 Answer Solver::solve(Term condition, Effort effort) {
+    const RealFacts reals = real_facts(condition);
+    Answer answer = decide(condition & reals.bounds, effort);
+    if (!answer.possible() || effort == Effort::light || always(reals.exact)) return answer;
+    // Only true results of floating-point functions survive a replay.
+    Answer exact = decide(condition & reals.exact, Effort::light);
+    return exact.possible() ? exact : answer;
+}
+
+Answer Solver::decide(Term condition, Effort effort) {
     if (never(condition)) return {Answer::Kind::impossible};
     deadline_.check();
     if (auto model = Sampler(condition).run()) return {Answer::Kind::possible, std::move(*model)};

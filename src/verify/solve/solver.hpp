@@ -65,6 +65,7 @@ public:
     bool try_harder();
 
 private:
+    Answer decide(Term condition, Effort effort);
     Answer ask_backend(Term condition, std::uint64_t steps);
 
     const Deadline& deadline_;
@@ -73,10 +74,19 @@ private:
     bool ran_out_ = false;
 };
 
+/// About the monotonic floating-point functions in a condition that converts a real to an integer.
+struct RealFacts {
+    Term bounds;  ///< Always holds.
+    Term exact;   ///< Holds where each operand is a constant, for which the result is known.
+};
+RealFacts real_facts(Term condition);
+
 // Each returns a condition that is possible if the given one is, or nothing if it does not apply.
 
 /// Products and quotients of two unknowns become unknowns that only keep their order.
 std::optional<Term> without_products(Term condition);
+/// The same condition, with a factor that several terms of a sum share taken out of them.
+std::optional<Term> with_pitches_factored(Term condition);
 /// By the zero-one principle, an order between networks of min and max needs only 0 and 1.
 std::optional<Term> with_zeros_and_ones(Term condition);
 

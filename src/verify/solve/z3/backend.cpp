@@ -30,6 +30,12 @@ Term with_consistent_functions(Term condition) {
     return condition;
 }
 
+z3::tactic with_older_arithmetic(const z3::tactic& tactic) {
+    z3::params choice(tactic.ctx());
+    choice.set("arith.solver", 2U);
+    return z3::with(tactic, choice);
+}
+
 }  // namespace
 
 std::optional<z3::expr> Translation::logic(Term term) {
@@ -73,6 +79,9 @@ struct Backend::Context {
                           z3::tactic(z3, "solve-eqs") & z3::tactic(z3, "simplify");
     z3::tactic bits = simplify & z3::tactic(z3, "bit-blast") & z3::tactic(z3, "sat");
     z3::tactic integers = simplify & z3::tactic(z3, "smt");
+    /// Z3's older arithmetic solver. The default one proves more within a limit of steps, but can
+    /// spend minutes on one step of an easy question.
+    z3::tactic quick_integers = simplify & with_older_arithmetic(z3::tactic(z3, "smt"));
 };
 
 Backend::Backend() = default;
@@ -89,10 +98,14 @@ Answer Backend::solve(Term condition, Theory theory, std::uint64_t steps,
     }
     try {
         const bool is_exact = theory == Theory::bit_vectors;
-        z3::solver solver = (is_exact ? context_->bits : context_->integers).mk_solver();
         const Term consistent = with_consistent_functions(condition);
-        Answer answer = (is_exact ? as_bit_vectors(solver) : as_integers(solver))
-                            ->solve(consistent, steps, deadline.seconds_left());
+        const auto ask = [&](const z3::tactic& tactic) {
+            z3::solver solver = tactic.mk_solver();
+            return (is_exact ? as_bit_vectors(solver) : as_integers(solver))
+                ->solve(consistent, steps, deadline.seconds_left());
+        };
+        Answer answer = ask(is_exact ? context_->bits : context_->quick_integers);
+        if (!is_exact && answer.kind == Answer::Kind::undecided) answer = ask(context_->integers);
         if (!is_exact && answer.possible() && answer.model(consistent) == 0) return {};
         return answer;
     } catch (const z3::exception& error) {
