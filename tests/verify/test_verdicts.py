@@ -4,7 +4,7 @@ import pytest
 from verifier import EVERYTHING, fixtures, own_kernels, verify_text
 
 # These take the solver seconds each.
-SLOW = {"bitonic_global-0", "blelloch-0", "sgemm-1"}
+SLOW = {"bitonic_global-0", "blelloch-0", "parameters-1", "parameters-3", "sgemm-1"}
 EXAMPLES = [*fixtures(), *(each for each in own_kernels() if EVERYTHING or each.name not in SLOW)]
 
 

@@ -64,22 +64,31 @@ void narrow(Term fact, Term argument, std::array<Range, 2>& bounds) {
     }
 }
 
-bool narrow_arguments(Program& program, const Session& session, Term facts) {
+/// Whether the facts made the input's range narrower.
+bool narrow_input(Term input, Term facts, Range& range) {
+    std::array bounds{range, Range::any(input.width())};
+    for (const Term fact : conjuncts(facts)) narrow(fact, input, bounds);
+    auto& [plain, biased] = bounds;
+    const Bits bias = sign_bit(input.width());
+    if (biased.low >= bias) {
+        plain = {std::max(plain.low, biased.low - bias), std::min(plain.high, biased.high - bias)};
+    }
+    return plain.low <= plain.high && std::exchange(range, plain) != plain;
+}
+
+/// Sizes come as arguments, or as members of a struct of parameters.
+bool narrow_inputs(Program& program, const Session& session, Term facts) {
     bool has_changed = false;
     for (std::size_t index = 0; index < program.arguments.size(); ++index) {
-        const Term argument = session.arguments[index];
-        Range& range = program.arguments[index].range;
-        std::array bounds{range, Range::any(argument.width())};
-        for (const Term fact : conjuncts(facts)) narrow(fact, argument, bounds);
-        auto& [plain, biased] = bounds;
-        const Bits bias = sign_bit(argument.width());
-        if (biased.low >= bias) {
-            plain = {std::max(plain.low, biased.low - bias),
-                     std::min(plain.high, biased.high - bias)};
-        }
-        if (plain.low > plain.high) continue;
-        has_changed = has_changed || plain != range;
-        range = plain;
+        has_changed |=
+            narrow_input(session.arguments[index], facts, program.arguments[index].range);
+    }
+    for (const Term term : subterms(facts)) {
+        const std::optional<Index> object = session.object_read_by(term);
+        Range range = term->range;
+        if (!object || !term[0].is(Op::constant) || !narrow_input(term, facts, range)) continue;
+        program.objects[*object].required[{term[0]->payload, term.width() / 8}] = range;
+        has_changed = true;
     }
     return has_changed;
 }
@@ -109,9 +118,19 @@ bool can_hold(const Trace& trace) {
     return session.solver.solve(for_all).possible();
 }
 
+/// Values for the arguments. With a slope they all differ, which shows a width taken for a height.
+struct Sizes {
+    Bits least;
+    int slope = 0;
+
+    [[nodiscard]] Bits of(std::size_t at, std::size_t count) const {
+        return least + (slope == 0 ? 0 : slope > 0 ? at : count - 1 - at);
+    }
+};
+
 /// Gives each argument the wanted value, or the nearest in its range, if the facts on arguments
 /// allow.
-void move_towards(Bits wanted, std::vector<Bits>& values, const Session& session, Term facts) {
+void move_towards(Sizes wanted, std::vector<Bits>& values, const Session& session, Term facts) {
     const auto broken = [&] {
         Model model;
         for (std::size_t at = 0; at < values.size(); ++at)
@@ -125,7 +144,7 @@ void move_towards(Bits wanted, std::vector<Bits>& values, const Session& session
         const Argument& argument = session.program.arguments[at];
         const Bits value = argument.number == Number::real
                                ? bits_from_real(1, session.arguments[at].width())
-                               : wanted;
+                               : wanted.of(at, values.size());
         const Bits before =
             std::exchange(values[at], std::clamp(value, argument.range.low, argument.range.high));
         if (broken() > broken_anyway) values[at] = before;
@@ -145,7 +164,7 @@ void apply_preconditions(Program& program, Solver& solver, const Deadline& deadl
             throw Undecided{"__requires cannot hold for this launch",
                             program.where(*last.instruction)};
         }
-        if (!narrow_arguments(program, session, trace.facts())) break;
+        if (!narrow_inputs(program, session, trace.facts())) break;
     }
 }
 
@@ -156,13 +175,18 @@ std::optional<Finding> try_samples(Session& session, std::vector<std::uint64_t> 
     Trace trace(session, {.uses_solver = false});
     trace.run(find_last_requirement(program).end);
     const Bits last = program.shape.group_count() - 1;
+    // What the last group to arrive does is seen only if all the others have run.
+    constexpr Bits most_groups = 256;
+    if (groups.empty() && program.has_steering_atomic() && last < most_groups) {
+        for (Bits group = 0; group <= last; ++group) groups.push_back(group);
+    }
     if (groups.empty()) groups = {0, std::min<Bits>(1, last), last};
     const Bits size = program.shape.local[0];
     const Bits all = size * program.shape.groups[0];
-    std::vector<Bits> sizes{2 * size + 1, 3, all};
+    std::vector<Sizes> sizes{{2 * size + 1}, {3}, {all}, {2, 1}, {2, -1}};
     std::vector<Fill> fills{Fill::ascending, Fill::zeros};
     if (thorough) {
-        sizes.insert(sizes.end(), {4 * all, 1, 1024});
+        sizes.insert(sizes.end(), {{4 * all}, {1}, {1024}});
         fills.insert(fills.end(), {Fill::small, Fill::scattered, Fill::ones, Fill::descending});
     }
     if (!reads_inputs(program)) fills = {Fill::zeros};

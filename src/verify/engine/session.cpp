@@ -23,6 +23,11 @@ Bits Session::function(const char* name, Index object) {
     return entry->second;
 }
 
+std::optional<Index> Session::object_read_by(Term term) const {
+    if (!term.is(Op::apply) || !initial_objects_.contains(term->payload)) return std::nullopt;
+    return initial_objects_.at(term->payload);
+}
+
 Term Session::new_iteration_count() { return *iteration_counts_.insert(terms.variable(64)).first; }
 
 bool Session::is_unsteady(const Instruction& load, Index object) const {
@@ -35,7 +40,17 @@ Term Session::initial(Index object, Term offset, unsigned size) {
     const Bits name = function("initial", object);
     if (program.objects[object].contents.size() >= size) return from_table(object, offset, size);
     initial_objects_[name] = object;
-    return terms.apply(name, size * 8, offset);
+    std::vector<std::pair<Term, Term>> narrowed;
+    for (const auto& [place, range] : program.objects[object].required) {
+        const Term is_here = equal(offset, place.first);
+        if (place.second != size || never(is_here)) continue;
+        const Term cell = terms.apply(name, size * 8, matching(offset, place.first), range);
+        if (always(is_here)) return cell;
+        narrowed.emplace_back(is_here, cell);
+    }
+    Term value = terms.apply(name, size * 8, offset);
+    for (const auto& [is_here, cell] : narrowed) value = choose(is_here, cell, value);
+    return value;
 }
 
 // An offset past the table is a fault of its own, so the value there may be any of the table's.
@@ -113,9 +128,8 @@ Term Session::small_values(Term condition, Bits largest_input, Bits most_iterati
         bool is_integer_input =
             argument != arguments.end() &&
             program.arguments[argument - arguments.begin()].number != Number::real;
-        if (term.is(Op::apply) && initial_objects_.contains(term->payload)) {
-            const Object& object = program.objects[initial_objects_.at(term->payload)];
-            is_integer_input = object.element.number != Number::real;
+        if (const auto object = object_read_by(term)) {
+            is_integer_input = program.objects[*object].element.number != Number::real;
         }
         const bool is_count = iteration_counts_.contains(term);
         const Bits limit = is_count ? most_iterations : term->range.low + largest_input;
@@ -130,12 +144,18 @@ Inputs Session::inputs_from(Model& model, Term condition) {
     Inputs inputs;
     for (const Term argument : arguments) inputs.arguments.push_back(model(argument));
     std::map<std::pair<Index, Bits>, Inputs::Cell> cells;
+    // A requirement that a range has absorbed is no longer in the condition.
+    for (Index object = 0; object < program.objects.size(); ++object) {
+        for (const auto& [place, range] : program.objects[object].required) {
+            cells[{object, place.first}] = {object, place.first, place.second, range.low};
+        }
+    }
     for (const Term term : subterms(condition)) {
-        if (!term.is(Op::apply) || !initial_objects_.contains(term->payload)) continue;
-        const Index object = initial_objects_.at(term->payload);
+        const std::optional<Index> object = object_read_by(term);
+        if (!object) continue;
         const Bits offset = model(term[0]);
-        if (offset >= program.objects[object].size.value_or(sign_bit(64))) continue;
-        cells[{object, offset}] = {object, offset, term.width() / 8, model(term)};
+        if (offset >= program.objects[*object].size.value_or(sign_bit(64))) continue;
+        cells[{*object, offset}] = {*object, offset, term.width() / 8, model(term)};
     }
     for (const auto& [place, cell] : cells) inputs.cells.push_back(cell);
     return inputs;

@@ -26,6 +26,8 @@ public:
 
     /// What an object holds when the launch starts.
     Term initial(Index object, Term offset, unsigned size);
+    /// The object, if the term is a value that `initial` gave.
+    [[nodiscard]] std::optional<Index> object_read_by(Term term) const;
     /// An unknown function, the same for the same name.
     Bits function(const char* name, Index object);
     /// A variable that is worth keeping small in a witness.

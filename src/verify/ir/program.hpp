@@ -3,6 +3,8 @@
 // A kernel with its helpers inlined and its vectors split into scalars. A pointer is two
 // registers: the number of an object and a byte offset into it.
 
+#include <map>
+
 #include "verify/ir/operation.hpp"
 #include "verify/result.hpp"
 
@@ -40,6 +42,8 @@ struct Object {
     bool values_matter = false;     ///< What it holds can change an address, a branch or a check.
     bool atomics_commute = true;    ///< Its atomics leave the same value in every order.
     std::uint64_t granularity = 0;  ///< A power of two that divides the size of every access.
+    /// What __requires allows some members or elements to hold at launch, by offset and size.
+    std::map<std::pair<Bits, unsigned>, Range> required;
 
     [[nodiscard]] bool is_shared() const { return space <= Space::global; }
 };
