@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(clprim VERSION 0.1.0 LANGUAGES C CXX
+file(STRINGS include/clprim/version.h version REGEX "^#define CLPRIM_VERSION_[A-Z]+ [0-9]+$")
+list(TRANSFORM version REPLACE ".* " "")
+list(JOIN version . version)
+project(clprim VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "Scan, summed-area tables, softmax and quantized matvec for any OpenCL device")
 
 option(CLPRIM_BUILD_TOOLS "Build the clprim command" ${PROJECT_IS_TOP_LEVEL})

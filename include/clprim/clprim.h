@@ -12,6 +12,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -90,7 +91,10 @@ typedef struct clprim_view {
 /* Dense views, whose fields may then be changed. `shape` has `rank` extents. */
 static inline clprim_view clprim_host_view(const void* data, clprim_type type, size_t rank,
                                            const size_t* shape) {
-    clprim_view view = CLPRIM_VIEW_INIT;
+    /* Not CLPRIM_VIEW_INIT, which C++ takes only from C++20 on. */
+    clprim_view view;
+    memset(&view, 0, sizeof view);
+    view.size = sizeof view;
     view.type = type;
     view.rank = rank;
     for (size_t axis = 0; axis < rank && axis < CLPRIM_MAX_RANK; ++axis) {

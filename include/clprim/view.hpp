@@ -7,13 +7,15 @@
 
 #include <cstddef>
 #include <span>
+#include <type_traits>
 #include <utility>
 
 namespace clprim {
 
-/// What a std::span can be made of: a span, a vector, an array.
+/// A span, a vector or an array, of elements that may be copied as bytes.
 template <typename Range>
-concept HostRange = requires(Range& range) { std::span(range); };
+concept HostRange =
+    std::is_trivially_copyable_v<typename decltype(std::span(std::declval<Range&>()))::value_type>;
 
 /// An array in a device buffer or in host memory. It owns nothing.
 ///

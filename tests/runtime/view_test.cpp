@@ -12,6 +12,9 @@ void check_bad_argument(std::string_view cause, const Action& action) {
 
 }  // namespace
 
+static_assert(std::is_convertible_v<std::vector<std::array<float, 3>>&, View>);
+static_assert(!std::is_convertible_v<std::vector<std::string>&, View>);
+
 TEST_CASE("a view that does not fit its memory is refused") {
     std::vector<float> values(12);
     const std::size_t huge = std::size_t{1} << 40;
