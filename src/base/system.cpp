@@ -292,6 +292,13 @@ MappedFile MappedFile::allocate(std::FILE* file, std::size_t size,
 
 RemoveOnSignal::RemoveOnSignal(std::filesystem::path path) : path_(std::move(path)) {
     catch_fatal_signals();
+    // A driver's compiler may call exit, which unwinds nothing.
+    [[maybe_unused]] static const int registered = std::atexit([] {
+        std::error_code ignored;
+        for (const auto& slot : guarded_files) {
+            if (const auto* guarded = slot.load()) std::filesystem::remove(guarded, ignored);
+        }
+    });
     for (auto& slot : guarded_files) {
         const std::filesystem::path::value_type* vacant = nullptr;
         if (slot.compare_exchange_strong(vacant, path_.c_str())) return;

@@ -58,7 +58,7 @@ bool is_terminal(std::FILE* stream);
 /// Stops the translation of line ends on standard input and output.
 void use_binary_streams();
 
-/// While this lives, a signal that ends the process first removes the file.
+/// While this lives, a signal or an `exit` that ends the process first removes the file.
 class RemoveOnSignal {
 public:
     explicit RemoveOnSignal(std::filesystem::path path);

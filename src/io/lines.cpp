@@ -33,6 +33,7 @@ bool holds_nothing(std::string_view line) {
 }  // namespace
 
 std::optional<Line> Lines::next() {
+    std::size_t empty_row = 0;
     while (!rest_.empty()) {
         const auto* end = std::find_if(rest_.data(), rest_.data() + rest_.size(), [](char letter) {
             return letter == '\n' || letter == '\r';
@@ -44,7 +45,8 @@ std::optional<Line> Lines::next() {
         ++number_;
         if (is_comment(strip_padding(line))) continue;
         line = line.substr(0, line.find(" # "));
-        if (!holds_nothing(line)) return Line{line, number_};
+        if (!holds_nothing(line)) return Line{line, number_, empty_row};
+        if (line.find_first_of(",;\t\"") != std::string_view::npos) empty_row = number_;
     }
     return std::nullopt;
 }

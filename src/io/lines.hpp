@@ -9,6 +9,8 @@ namespace clprim::io {
 struct Line {
     std::string_view text;
     std::size_t number;
+    /// The nearest line of empty cells between this line and the one before, or 0.
+    std::size_t empty_row = 0;
 };
 
 /// The lines that hold something: not blank, not separators alone, and not a # comment.

@@ -191,6 +191,29 @@ void check_heading(const Line& line, char separator, std::size_t columns) {
                 " is not a number; if the line is a title or header, start it with #");
 }
 
+/// Spreadsheets write a blank row so, and pandas a row of missing values.
+std::string doubt_of_empty_rows(Lines rows) {
+    rows.next();
+    while (const auto line = rows.next()) {
+        if (line->empty_row == 0) continue;
+        return concat("line ", line->empty_row,
+                      " has only empty cells and is skipped; write nan for a missing value");
+    }
+    return {};
+}
+
+std::size_t count_cells(const Line& line, char separator) {
+    std::size_t count = 0;
+    for (Cells cells(line.text, separator); const auto cell = cells.next();) {
+        if (!cell->empty()) ++count;
+    }
+    return count;
+}
+
+void add_doubt(TextLayout& layout, const std::string& doubt) {
+    layout.doubt += concat(layout.doubt.empty() || doubt.empty() ? "" : "; and ", doubt);
+}
+
 }  // namespace
 
 TextLayout find_layout(std::string_view text, DecimalMark mark) {
@@ -203,26 +226,31 @@ TextLayout find_layout(std::string_view text, DecimalMark mark) {
     layout.has_decimal_comma = mark == DecimalMark::comma;
     if (!rows) return layout;
 
-    if (mark == DecimalMark::unknown) {
+    if (mark == DecimalMark::unknown)
         layout.has_decimal_comma = find_decimal_comma(*rows, layout.separator);
-        if (layout.separator == ',') layout.doubt = doubt_of_two_columns(*rows);
-        if (layout.separator == ';' && !layout.has_decimal_comma)
-            layout.doubt = doubt_of_points(*rows);
-    }
 
     const Line first_row = *Lines(*rows).next();
-    std::size_t columns = 0;
-    for (Cells cells(first_row.text, layout.separator); const auto cell = cells.next();) {
-        if (!cell->empty()) ++columns;
-    }
+    const std::size_t columns = count_cells(first_row, layout.separator);
     Lines headings = all;
+    std::size_t heading_count = 0;
+    bool has_header = false;
     for (Line line = *headings.next(); line.number < first_row.number; line = *headings.next()) {
         check_heading(line, layout.separator, columns);
-        if (layout.doubt.empty() && has_value(count_words(line.text))) {
+        has_header = count_cells(line, layout.separator) == columns;
+        // Under a header, a lone word could be a first row that is no number.
+        const bool may_be_row = heading_count++ > 0 && has_header && columns == 1;
+        if (layout.doubt.empty() && (may_be_row || has_value(count_words(line.text)))) {
             layout.doubt =
                 concat("line ", line.number, ", ", quote(line.text), ", is skipped as a title");
         }
     }
+    if (mark == DecimalMark::unknown) {
+        if (layout.separator == ',' && !(has_header && columns == 2))
+            add_doubt(layout, doubt_of_two_columns(*rows));
+        if (layout.separator == ';' && !layout.has_decimal_comma)
+            add_doubt(layout, doubt_of_points(*rows));
+    }
+    add_doubt(layout, doubt_of_empty_rows(*rows));
     return layout;
 }
 

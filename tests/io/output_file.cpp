@@ -1,3 +1,6 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "io/arrays.hpp"
 
 namespace clprim::test {
@@ -20,6 +23,20 @@ TEST_CASE("an existing file changes only on commit, and keeps its permissions") 
     CHECK(contents_of(path) == "new");
     CHECK(fs::status(path).permissions() == permissions);
     CHECK(std::distance(fs::directory_iterator(folder.path()), {}) == 1);
+}
+
+TEST_CASE("an exit that unwinds nothing leaves no temporary file") {
+    const TemporaryFolder folder;
+    std::fflush(nullptr);
+    if (const pid_t child = fork(); child != 0) {
+        int status = 0;
+        REQUIRE(waitpid(child, &status, 0) == child);
+        CHECK(WIFEXITED(status));
+        CHECK(fs::is_empty(folder.path()));
+    } else {
+        const io::OutputFile abandoned(folder.path() / "out");
+        std::exit(1);
+    }
 }
 
 TEST_CASE("a link is followed, even to a file that is not there yet") {

@@ -101,6 +101,11 @@ TEST_CASE("the caller settles the decimal mark and the type") {
     CHECK(io::parse_text("1,5,2\n").doubt.empty());
     CHECK(io::parse_text("1.125;2.250\n").doubt ==
           "the point in '1.125' is read as a decimal point");
+    CHECK(io::parse_text("x\n1\n\"\"\n5\n").doubt.starts_with("line 3 has only empty cells"));
+    CHECK(io::parse_text("1;2\n;\n\n3;4\n").doubt.starts_with("line 2 has only empty cells"));
+    CHECK(io::parse_text(";\n1;2\n\n3;4\n;\n").doubt.empty());
+    CHECK(io::parse_text("x,y\n1,2\n3,4\n").doubt.empty());
+    CHECK(io::parse_text("x\nabc\n2\n").doubt == "line 2, 'abc', is skipped as a title");
     CHECK(io::parse_text("x\nabout 1\n2\n").doubt == "line 2, 'about 1', is skipped as a title");
     const io::TextOptions comma{.decimal_mark = io::DecimalMark::comma};
     CHECK(values_of(io::parse_text("1,5\n2,125\n", comma).array) == Values{1.5, 2.125});
