@@ -47,3 +47,18 @@ def test_what_cannot_be_compared_is_refused():
     check_refused("no case starts with", "compare", "--case", "sort/")
     check_refused("missing", "compare", "--save", "missing/record.json")
     check_refused("no OpenCL device matches", "compare", "--device", "no such card", status=3)
+
+
+def test_nothing_checked_is_no_pass():
+    check_refused("no case could run", "compare", "--case", "scan/f64/1000", "--profile", "cayman")
+    record = saved_record()
+    case = next(each for each in record["runs"][0]["cases"] if each["outputs"][0]["values"])
+    case["outputs"][0] |= {"values": [], "indices": []}
+    Path("hollow.json").write_text(json.dumps(record))
+    check_refused("no values to judge", "compare", *CASES, "--against", "hollow.json")
+
+
+def test_the_list_as_json():
+    listed = json.loads(printed("compare", "--list", "--json"))["cases"]
+    assert len(listed) == len(printed("compare", "--list").splitlines())
+    assert {"case": "sat/u8/1x1", "core": True} in listed

@@ -84,6 +84,8 @@ OutputRecord parse_output(const RecordJson& json) {
                       "an output has unlike numbers of indices and values");
     require_in_record(type != Type::record || values.empty(),
                       "an output has values of an unknown type");
+    require_in_record(type == Type::record || output.elements == 0 || !values.empty(),
+                      "an output has no values to judge it by");
     output.values = HostArray(type, {values.size()}, 1);
     for (std::size_t sample = 0; sample < values.size(); ++sample) {
         require_in_record(indices[sample].is_number_unsigned() &&

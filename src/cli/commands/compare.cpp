@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/comparison_output.hpp"
 #include "cli/console.hpp"
+#include "cli/json.hpp"
 #include "cli/options.hpp"
 #include "io/output_file.hpp"
 #include "runtime/device_executor.hpp"
@@ -89,12 +90,32 @@ std::vector<RunRecord> saved_runs(const Arguments& arguments) {
     return saved;
 }
 
+void list_cases(const std::vector<Case>& cases, bool as_json) {
+    std::string text;
+    Json listed = Json::array();
+    for (const Case& each : cases) {
+        text += concat(each.name, each.core ? " (core)\n" : "\n");
+        listed.push_back({{"case", each.name}, {"core", each.core}});
+    }
+    print(as_json ? json_text({{"version", 1}, {"cases", listed}}) : text);
+}
+
+/// A comparison of nothing must not look like a pass.
+void require_a_result(std::span<const RunRecord> runs) {
+    for (const RunRecord& run : runs) {
+        for (const CaseRecord& record : run.cases) {
+            if (record.verdict != Outcome::Verdict::skipped) return;
+        }
+    }
+    fail(Status::unsupported, "no case could run here: ", runs.front().cases.front().detail);
+}
+
 Exit compare_devices(const Arguments& arguments) {
     for (const std::string& profile : arguments.list("--profile")) named_profile(profile);
     const std::vector<RunRecord> saved = saved_runs(arguments);
     const std::vector<Case> cases = cases_to_compare(arguments, saved);
     if (arguments.has("--list")) {
-        for (const Case& each : cases) print(concat(each.name, each.core ? " (core)\n" : "\n"));
+        list_cases(cases, arguments.has("--json"));
         return Exit::fine;
     }
     for (const RunRecord& run : saved) {
@@ -114,6 +135,7 @@ Exit compare_devices(const Arguments& arguments) {
     for (const Context& context : contexts) {
         for (const std::string& text : context.state().notes) note(text);
     }
+    require_a_result(std::span(comparison.runs).first(contexts.size()));
     if (record) {
         const auto made_here =
             comparison.runs.begin() + static_cast<std::ptrdiff_t>(contexts.size());
