@@ -89,3 +89,17 @@ def test_transpose(random):
 def test_refusals(cause, words):
     Path("old.npy").write_text("old")
     check_refused(cause, *words, text="255 255")
+
+
+def test_squares_of_wide_integers_are_exact_or_refused():
+    values = np.array([[2_000_000_000, -2_000_000_000, 2_000_000_001]])
+    expected = (values**2).astype("u8").cumsum(1)
+    printed("sat", values, "--squared", "squared.npy")
+    check_same(np.load("squared.npy"), expected)
+    printed("sat", values.astype("i4"), "--dtype", "i64", "--squared", "squared.npy")
+    check_same(np.load("squared.npy"), expected)
+    check_refused("too much for u64", "sat", np.tile(values, 2), "--squared", "squared.npy")
+
+
+def test_f64_is_transposed_without_f64():
+    assert printed("transpose", "-", *CAYMAN, text="0.1 0.123456789012") == "0.1\n0.123456789012\n"

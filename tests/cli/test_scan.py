@@ -117,3 +117,15 @@ def test_refusals(cause, words):
 
 def test_fractions_do_not_become_integers():
     check_refused("cannot hold", "scan", np.array([0.5]), "--dtype", "i32")
+
+
+def test_an_identity_is_never_truncated():
+    words = ("--combine", "a > b ? a : b", "--identity", "0.5", "--exclusive")
+    assert printed("scan", "-", *words, text="1 2") == "0.5 1\n"
+    check_refused("--identity does not fit in i32", "scan", np.array([1, 2], "i4"), *words)
+
+
+@pytest.mark.slow
+def test_keys_with_decimals_need_no_f64():
+    Path("keys.txt").write_text("0.5 0.5 1.5")
+    assert printed("scan", "-", "--keys", "keys.txt", *CAYMAN, text="1 2 3") == "1 3 3\n"

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from command import CAYMAN, check_refused, check_same, printed, result
+from command import CAYMAN, check_refused, check_same, printed, result, run
 
 
 def reference(logits, axis=-1):
@@ -65,3 +65,12 @@ def test_reproducible_bits_do_not_depend_on_the_profile(random):
 )
 def test_refusals(cause, words):
     check_refused(cause, "softmax", "-", *words, text="1 2")
+
+
+def test_a_mask_that_could_be_meant_the_other_way_gets_a_note():
+    def notes(mask):
+        return run("softmax", np.zeros(3, "f4"), "--mask", mask).stderr.decode()
+
+    assert "so it is added" in notes(np.array([1, 0, 1], "f4"))
+    assert "hides everything" in notes(np.array([0, 0, 0]))
+    assert notes(np.array([1, 0, 1])) == notes(np.array([0, 0.5, 1], "f4")) == ""

@@ -58,6 +58,12 @@ void run_transpose(Dispatch& dispatch, const Batch& in, const Batch& out, bool s
     });
 }
 
+/// Elements are only moved, so f64 needs no support from the device.
+View as_movable(const View& view, const Profile& profile) {
+    if (view.type() != Type::f64 || profile.has_f64) return view;
+    return view.as_records(view.element_size()).with_strides(view.strides());
+}
+
 }  // namespace
 }  // namespace imaging
 
@@ -68,8 +74,9 @@ Usage transpose(const Context& context, const View& in, const View& out,
     require(out.type() == in.type(), "out is ", out.type(), ", but in is ", in.type());
     require(out.element_size() == in.element_size(), "out has records of ", out.element_size(),
             " bytes, but in has ", in.element_size());
-    const Operand source = dispatch.check_input("in", in);
-    const Operand result = dispatch.check_output("out", out);
+    const Profile& profile = dispatch.target().profile;
+    const Operand source = dispatch.check_input("in", imaging::as_movable(in, profile));
+    const Operand result = dispatch.check_output("out", imaging::as_movable(out, profile));
     require_same_or_apart(source, result);
     imaging::run_transpose(dispatch, {"in", in}, {"out", out}, in_place(source, result));
     return dispatch.finish();

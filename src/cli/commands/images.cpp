@@ -52,6 +52,24 @@ Image read_image(const Arguments& arguments) {
     return image;
 }
 
+/// Integers of 32 bits may need f64 for their squares. Where the file or the user has chosen 64-bit
+/// integers, they get u64 or an error.
+Type type_for_squares(const Image& image, const View& in, Type table, bool is_chosen) {
+    if (is_float(table)) return table;
+    const Type own = squared_table_type(in.type(), in.shape());
+    if (is_float(in.type()) || !(image.wide_type || (is_chosen && is_float(own)))) return own;
+    const io::Array& pixels = image.input.array;
+    double total = 0;
+    for (std::size_t index = 0; is_float(own) && index < pixels.size(); ++index) {
+        const double pixel = load_real(pixels.type, pixels.at(index));
+        total += pixel * pixel;
+    }
+    // The margin covers the rounding of `total`.
+    require(total < 0.9999 * 0x1p64, "the squares add up to about ", total,
+            ", which is too much for u64; give --dtype f64 to sum them as floats");
+    return Type::u64;
+}
+
 void require_distinct_outputs(const Arguments& arguments) {
     std::map<std::filesystem::path, std::string_view> taken;
     for (const std::string_view name : {"--output", "--squared", "--tilted"}) {
@@ -83,8 +101,8 @@ Exit run_sat(const Arguments& arguments) {
     std::optional<Result> tilted;
     if (arguments.has("--squared")) {
         results.push_back(&squared.emplace(arguments.text("--squared")));
-        const Type own = image.result_type(squared_table_type(in.type(), in.shape()));
-        options.squared = squared->allocate(is_float(type) ? type : own, shape);
+        options.squared =
+            squared->allocate(type_for_squares(image, in, type, arguments.has("--dtype")), shape);
     }
     if (arguments.has("--tilted")) {
         results.push_back(&tilted.emplace(arguments.text("--tilted")));

@@ -36,10 +36,10 @@ std::optional<io::Number> initial_number(const Arguments& arguments) {
     return number;
 }
 
-Scalar initial_scalar(const io::Number& number, Type out) {
+Scalar fitting_scalar(std::string_view flag, const io::Number& number, Type out) {
     const Type running = out == Type::f16 || out == Type::bf16 ? Type::f32 : out;
     std::array<std::byte, 8> bytes{};
-    require(number.store(running, bytes.data()), "--init does not fit in ", running,
+    require(number.store(running, bytes.data()), flag, " does not fit in ", running,
             "; choose another type with --dtype");
     return {running, bytes.data(), size_of(running)};
 }
@@ -62,22 +62,27 @@ Exit run_scan(const Arguments& arguments) {
     Input in = read_input(arguments, "IN", wanted).flatten();
     // As in NumPy, a single value is a row of one.
     if (in.array.shape.empty()) in.array.shape = {1};
-    if (in.is_text && !wanted && initial && initial->natural_type() == Type::f64) in.make_real();
+    const auto identity = io::Number::parse(arguments.text("--identity"));
+    const bool has_real_identity = identity && identity->natural_type() == Type::f64;
+    const bool has_real_initial = initial && initial->natural_type() == Type::f64;
+    if (in.is_text && !wanted && (has_real_initial || has_real_identity)) in.make_real();
 
-    io::Array segments;
+    Input segments;
     if (arguments.has("--flags")) {
-        segments = truth_of(read_segments(arguments, "--flags", in.array).array);
-        options.flags = input_view(segments);
+        segments.array = truth_of(read_segments(arguments, "--flags", in.array).array);
+        options.flags = input_view(segments.array);
     } else if (arguments.has("--keys")) {
-        segments = read_segments(arguments, "--keys", in.array).array;
-        options.keys = input_view(segments);
+        segments = read_segments(arguments, "--keys", in.array);
     }
 
     Result result(arguments);
     const Context context = open_context(arguments);
     in.fit_to(context);
+    segments.fit_to(context);
+    if (arguments.has("--keys")) options.keys = input_view(segments.array);
     const Type type = wanted.value_or(default_scan_type(in.array, options));
-    if (initial) options.initial = initial_scalar(*initial, type);
+    if (initial) options.initial = fitting_scalar("--init", *initial, type);
+    if (has_real_identity && is_integer(type)) fitting_scalar("--identity", *identity, type);
     result.is_boolean =
         in.array.is_boolean && type == Type::u8 && !wanted && !initial && !options.code;
     if (result.is_boolean &&

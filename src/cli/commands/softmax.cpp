@@ -2,11 +2,24 @@
 #include "base/text.hpp"
 #include "cli/arrays.hpp"
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/primitives.hpp"
 
 namespace clprim::cli {
 namespace {
+
+/// Says which way a mask is read, where the other way is as likely to be meant.
+void note_doubt_of_mask(const io::Array& mask) {
+    if (mask.type == Type::u8 || mask.size() == 0) return;
+    const io::ValueRange range = io::value_range(mask);
+    if (is_integer(mask.type) && range.least == 0 && range.greatest == 0)
+        note("note: the mask is all 0 and hides everything; to add zeros, write them as 0.0");
+    if (is_float(mask.type) && range.least >= 0 && range.greatest == 1 &&
+        io::converts_exactly(mask, Type::u8))
+        note(
+            "note: the mask is floats, so it is added; to keep and hide, give 1 and 0 as integers");
+}
 
 /// Booleans, bytes, and integers that are all 0 or 1 keep or hide. Anything else is added.
 io::Array library_mask(const io::Array& mask, Type logits) {
@@ -39,6 +52,7 @@ Exit run_softmax(const Arguments& arguments) {
     const Context context = open_context(arguments);
     logits.fit_to(context);
     if (mask) {
+        note_doubt_of_mask(mask->array);
         mask->array = library_mask(mask->array, logits.array.type);
         options.mask = input_view(mask->array);
     }
