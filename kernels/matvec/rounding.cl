@@ -19,12 +19,3 @@ INLINE float step_for(uint top, float limit) {
 INLINE uint group_total(int sum, float step) {
     return HAS_OFFSET ? as_uint((float)sum * step) : (uint)(-CODE_ZERO * sum);
 }
-
-// What the sum of code * integer starts from.
-INLINE int dot_start(uint total) { return HAS_OFFSET ? 0 : as_int(total); }
-
-// The step goes first: its product with a small scale could underflow.
-INLINE Real add_group(Real sum, Real dot, Scaling group, float step, uint total) {
-    sum += dot * step * group.scale;
-    return HAS_OFFSET ? sum + group.offset * as_float(total) : sum;
-}

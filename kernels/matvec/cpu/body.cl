@@ -11,7 +11,7 @@ INLINE void prepare_piece(Input x, uint vector, uint column, bool bytes_will_do,
                           local Activations* prepared) {
     float copy[PIECE_VALUES];
     float8 values[4];
-    if (x.stride == 1 && column + PIECE_VALUES <= x.columns) {
+    if (x.stride == 1 && vector < x.vectors && column + PIECE_VALUES <= x.columns) {
         global const float* first = x.values + x.offset + vector * x.pitch + column;
         UNROLL for (uint eighth = 0; eighth < 4; ++eighth) values[eighth] = vload8(eighth, first);
     } else {
@@ -20,11 +20,11 @@ INLINE void prepare_piece(Input x, uint vector, uint column, bool bytes_will_do,
         }
         UNROLL for (uint eighth = 0; eighth < 4; ++eighth) values[eighth] = vload8(eighth, copy);
     }
-    prepare(values, bytes_will_do, prepared);
+    prepare(values, bytes_will_do, vector % BUNDLE, prepared);
 }
 
-// `x` holds `count` vectors for each piece.
-INLINE void add_block(Block block, local const Activations* x, uint count, Real* sums) {
+// `x` holds `count` bundles for each piece.
+INLINE void add_block(Block block, local const Activations* x, uint count, Sums* sums) {
     FETCH(block.loose, FETCH_AHEAD / 8);
     UNROLL for (uint piece = 0; piece < BLOCK_PIECES; ++piece) {
         UNROLL for (uint byte = 0; byte < PIECE_BYTES; byte += CACHE_LINE) {
@@ -40,14 +40,14 @@ INLINE void add_block(Block block, local const Activations* x, uint count, Real*
 #endif
         Decoded decoded;
         decode_piece(block, unshared, piece, &decoded);
-        ROLLED for (uint vector = 0; vector < count; ++vector, ++x) {
-            sums[vector] = add_piece(sums[vector], &decoded, x);
+        ROLLED for (uint bundle = 0; bundle < count; ++bundle, ++x) {
+            sums[bundle] = add_piece(sums[bundle], &decoded, x);
         }
     }
 }
 
 INLINE void add_stretch(Block block, uint pieces, local const Activations* x, uint count,
-                        Real* sums) {
+                        Sums* sums) {
     ROLLED for (uint piece = 0; piece < pieces; piece += BLOCK_PIECES) {
         add_block(block, x + piece * count, count, sums);
         block = skip_blocks(block, 1);
@@ -75,33 +75,35 @@ KERNEL matvec_cpu(MATRIX_PARAMETERS, uint first_piece, INPUT_PARAMETERS, OUTPUT_
     const uint first_vector = (uint)group_index() % batches * VECTORS;
     const uint first_row = (uint)group_index() / batches * item_rows;
     const uint count = VECTORS == 1 ? 1 : min(vectors - first_vector, (uint)VECTORS);
+    const uint bundles = (count + BUNDLE - 1) / BUNDLE;
     const uint pieces = (columns + PIECE_VALUES - 1) / PIECE_VALUES;
 
-    for (uint vector = 0; vector < count; ++vector) {
+    for (uint vector = 0; vector < bundles * BUNDLE; ++vector) {
         for (uint piece = 0; piece < pieces; ++piece) {
             prepare_piece(input, first_vector + vector, piece * PIECE_VALUES, bytes_will_do != 0,
-                          prepared + piece * count + vector);
+                          prepared + piece * bundles + vector / BUNDLE);
         }
     }
     const uint end = min(first_row + item_rows, rows);
     const uint spacing = (item_rows / TILE_ROWS + STREAMS - 1) / STREAMS * TILE_ROWS;
     for (uint row = first_row; row < min(first_row + spacing, end); row += TILE_ROWS) {
         const uint streams = min((end - row + spacing - 1) / spacing, (uint)STREAMS);
-        Real sums[STREAMS][VECTORS];
+        Sums sums[STREAMS][VECTORS / BUNDLE];
         for (uint stream = 0; stream < streams; ++stream) {
-            for (uint vector = 0; vector < count; ++vector) sums[stream][vector] = 0.0f;
+            for (uint bundle = 0; bundle < bundles; ++bundle) sums[stream][bundle] = 0.0f;
         }
         for (uint piece = 0; piece < pieces; piece += STRETCH_PIECES) {
             const uint length = RAGGED ? min(pieces - piece, (uint)STRETCH_PIECES) : STRETCH_PIECES;
             ROLLED for (uint stream = 0; stream < streams; ++stream) {
                 add_stretch(block_at(matrix, row + stream * spacing, first_piece + piece), length,
-                            prepared + piece * count, count, sums[stream]);
+                            prepared + piece * bundles, bundles, sums[stream]);
             }
         }
         ROLLED for (uint stream = 0; stream < streams; ++stream) {
             for (uint vector = 0; vector < count; ++vector) {
                 store_tile(output, first_vector + vector, row + stream * spacing,
-                           rows - row - stream * spacing, sums[stream][vector]);
+                           rows - row - stream * spacing,
+                           sums_of_vector(sums[stream][vector / BUNDLE], vector % BUNDLE));
             }
         }
     }

@@ -2,11 +2,16 @@
 // A piece of a tile times x as it is.
 #include "matvec/decode.cl"
 
+#define BUNDLE 1
+typedef Real Sums;
+
+INLINE Real sums_of_vector(Sums sums, uint member) { return sums; }
+
 typedef struct {
     float values[PIECE_VALUES];
 } Activations;
 
-INLINE void prepare(const float8* values, bool bytes_will_do, local Activations* x) {
+INLINE void prepare(const float8* values, bool bytes_will_do, uint member, local Activations* x) {
     UNROLL for (uint eighth = 0; eighth < 4; ++eighth) vstore8(values[eighth], eighth, x->values);
 }
 

@@ -1,5 +1,5 @@
 #pragma once
-// Rounding quads of x to 16 bits.
+// Rounding quads of x to 16 bits, and scaling their dot products back.
 #include "matvec/gpu/quads.cl"
 #include "matvec/rounding.cl"
 
@@ -16,4 +16,13 @@ INLINE uint2 round_quad(float4 quad, float inverse_step, int* sum) {
     *sum += integers.x + integers.y + integers.z + integers.w;
     const uint4 bits = as_uint4(integers);
     return (uint2)(permute(bits.x, bits.y, 0x5410u), permute(bits.z, bits.w, 0x5410u));
+}
+
+// What the sum of code * integer starts from.
+INLINE int dot_start(uint total) { return HAS_OFFSET ? 0 : as_int(total); }
+
+// The step goes first: its product with a small scale could underflow.
+INLINE Real add_group(Real sum, Real dot, Scaling group, float step, uint total) {
+    sum += dot * step * group.scale;
+    return HAS_OFFSET ? sum + group.offset * as_float(total) : sum;
 }

@@ -39,12 +39,13 @@ std::size_t cpu_item_rows(const ProductProblem& problem, const Target& target,
 
 Method cpu_method(const ProductProblem& problem, const Target& target) {
     const bool rounds = may_round(problem, target);
-    // The size of `Activations`.
+    // One vector's part of `Activations`.
     const std::size_t piece_bytes = rounds ? 80 : 128;
     const std::size_t stretch_bytes = stretch_values / piece_values * piece_bytes;
     const std::size_t most_vectors =
         problem.vectors == 1 ? 1 : target.tuning.value_or("matvec.item_vectors", 16);
-    const std::size_t vectors = std::min(most_vectors, problem.vectors);
+    // The kernel may bundle them in pairs.
+    const std::size_t vectors = std::min(most_vectors, round_up(problem.vectors, 2));
     const std::size_t stretches =
         std::clamp<std::size_t>(std::min(target.profile.local_memory / (vectors * stretch_bytes),
                                          divide_up(problem.weights.columns, stretch_values)),
