@@ -24,14 +24,22 @@ INLINE Stored16 kept_results(local const Real* kept, Real closed) {
     return TO_STORED(LOG ? values - closed : values * closed);
 }
 
-INLINE void drain_vector(const Drain* drain, const Layout* layout, local const Real* kept,
-                         Index position) {
-    const Stored16 results = kept_results(kept + drain->head + position, drain->closed);
+INLINE Stored16 take_results(const Drain* drain, local const Real* kept, Index position) {
+    return kept_results(kept + drain->head + position, drain->closed);
+}
+
+INLINE void put_results(const Drain* drain, const Layout* layout, Stored16 results,
+                        Index position) {
     if (layout->bulk != 0) {
         STREAM(results, (global Stored16*)(drain->start + position));
     } else {
         vstore16(results, 0, drain->start + position);
     }
+}
+
+INLINE void drain_vector(const Drain* drain, const Layout* layout, local const Real* kept,
+                         Index position) {
+    put_results(drain, layout, take_results(drain, kept, position), position);
 }
 
 // This comes a row late, since a load that spans two recent stores stalls.

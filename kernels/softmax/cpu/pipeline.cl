@@ -16,17 +16,34 @@ INLINE void look_ahead(INPUTS, const Layout* layout, Progress* row, Index positi
         larger(load_at(first, second, layout, row->next_start, position), row->next_top);
 }
 
-// Takes a vector of each row, and returns the weights. The usual step has a finite top and
-// something to drain. Loads come first: they would wait behind a store to the same place in a page.
+// Takes a vector of each row, and returns the weights. The usual step has a finite top, and
+// its caller drains.
 INLINE Value advance(INPUTS, const Layout* layout, Progress* row, const Drain* drain,
                      local Real* kept, Index position, bool usual) {
     const Value logits = load_at(first, second, layout, row->start, position);
     const Value below = usual ? logits - row->top : gap(logits, row->top);
     look_ahead(first, second, layout, row, position);
     const Value weights = exp_of(below);
-    if (usual || position + WIDTH <= drain->length) drain_vector(drain, layout, kept, position);
+    if (!usual && position + WIDTH <= drain->length) drain_vector(drain, layout, kept, position);
     vstore16(LOG ? below : weights, 0, kept + position);
     return weights;
+}
+
+// The usual steps from `position` to `end`, of which there is at least one. Results go out a step
+// late: a load waits for an earlier store to the same place in any page, and where rows are not
+// aligned, the drain is ahead of the next step's loads.
+INLINE Value advance_usually(INPUTS, const Layout* layout, Progress* row, const Drain* drain,
+                             local Real* kept, Index position, Index end) {
+    Stored16 late = take_results(drain, kept, position);
+    Value sum = advance(first, second, layout, row, drain, kept, position, true);
+    for (; position + WIDTH < end; position += WIDTH) {
+        const Stored16 results = take_results(drain, kept, position + WIDTH);
+        sum += advance(first, second, layout, row, drain, kept, position + WIDTH, true);
+        put_results(drain, layout, late, position);
+        late = results;
+    }
+    put_results(drain, layout, late, position);
+    return sum;
 }
 
 // Returns the sum of the row's weights. Draining stays ahead of those that take the old ones'
@@ -40,8 +57,10 @@ INLINE Real pass_row(INPUTS, const Layout* layout, Progress* row, const Drain* d
     do {
         const Index end = min(position + BLOCK, whole);
         Value block = (Value)0;
-        for (; position < min(end, overlapped); position += WIDTH) {
-            block += advance(first, second, layout, row, drain, kept, position, true);
+        const Index usual_end = min(end, overlapped);
+        if (position < usual_end) {
+            block = advance_usually(first, second, layout, row, drain, kept, position, usual_end);
+            position = usual_end;
         }
         for (; position < end; position += WIDTH) {
             block += advance(first, second, layout, row, drain, kept, position, false);
