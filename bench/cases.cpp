@@ -52,6 +52,12 @@ private:
         return all_.emplace_back(Benchmark{name, task, ceiling, scope});
     }
 
+    Benchmark& add_awkward(const std::string& name, const Task& task, const Task& round) {
+        Benchmark& benchmark = add(name, task);
+        benchmark.round_task = round;
+        return benchmark;
+    }
+
     void add_portable(const std::string& name, const Task& task, Scope scope) {
         add(name + "-portable", task, is_cpu_ ? Scope::by_name : scope).portable = true;
     }
@@ -60,7 +66,7 @@ private:
     void add_family(const std::string& name, const Task& task, Task (*with_power)(int power)) {
         add(name, task, Scope::summary).series = name;
         add_portable(name, task, Scope::quick);
-        add(name + "-misaligned", task).task.offset = 1;
+        add_awkward(name + "-misaligned", task, task).task.offset = 1;
         for (int power = 10; power <= 26; power += 2) {
             const bool is_smaller = two_to(power) < task.rows * task.columns;
             const Scope scope = !is_smaller                  ? Scope::by_name
@@ -84,7 +90,7 @@ private:
         const Task plain = scan_task(Type::u32, count);
         add_family("scan-u32", plain,
                    [](int power) { return scan_task(Type::u32, two_to(power)); });
-        add("scan-u32-odd", scan_task(Type::u32, count - 1));
+        add_awkward("scan-u32-odd", scan_task(Type::u32, count - 1), plain);
         add("scan-u32-backward", plain).task.backward = true;
         add("scan-u32-segmented", plain).task.segmented = true;
         add("scan-f32", scan_task(Type::f32, count), Scope::quick);
@@ -97,7 +103,7 @@ private:
         const Task plain = table_task(side, side);
         add_family("sat-u8", plain,
                    [](int power) { return table_task(two_to(power / 2), two_to(power / 2)); });
-        add("sat-u8-odd", table_task(side - 1, side - 1));
+        add_awkward("sat-u8-odd", table_task(side - 1, side - 1), plain);
         add("sat-u8-3840x2160", table_task(2160, 3840));
         add("sat-u8-classic", plain, Scope::quick).task.classic = true;
         add("sat-f32", {.work = Work::table, .rows = side, .columns = side});
@@ -106,11 +112,14 @@ private:
 
     void add_softmaxes() {
         const std::size_t count = two_to(is_cpu_ ? 25 : 27);
-        add_family("softmax-4096", softmax_task(count / 4096, 4096), [](int power) {
+        const Task plain = softmax_task(count / 4096, 4096);
+        add_family("softmax-4096", plain, [](int power) {
             const std::size_t columns = two_to(std::min(power, 12));
             return softmax_task(two_to(power) / columns, columns);
         });
-        for (const std::size_t columns : {128, 1024, 4095, 4097, 32000})
+        for (const std::size_t columns : {4095, 4097})
+            add_awkward(concat("softmax-", columns), softmax_task(count / columns, columns), plain);
+        for (const std::size_t columns : {128, 1024, 32000})
             add(concat("softmax-", columns), softmax_task(count / columns, columns));
         add("softmax-1024x128256", softmax_task(1024, 128256));
         add("softmax-1x128256", softmax_task(1, 128256));
@@ -122,7 +131,7 @@ private:
             const int column_power = std::clamp(power / 2, 8, 12);
             return matvec_task(two_to(power - column_power), two_to(column_power));
         });
-        add("matvec-q4_k-odd", matvec_task(14337, 4096));
+        add_awkward("matvec-q4_k-odd", matvec_task(14337, 4096), plain);
         add("matvec-q4_k-4096x14336", matvec_task(4096, 14336));
         add("matvec-q4_k-128256x4096", matvec_task(128256, 4096)).series = "matvec-q4_k";
         add("matvec-q4_k-exact", plain).task.precision = Precision::exact;
@@ -190,6 +199,7 @@ void reduce_to_fit(Benchmark& benchmark, const Capacity& capacity) {
     while (extent > least && !fits()) {
         extent = extent / 2 | extent % 2;
         benchmark.reduced = true;
+        benchmark.round_task.reset();
     }
 }
 

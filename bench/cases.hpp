@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,6 +42,8 @@ struct Benchmark {
     std::size_t copies = 1;
     /// The data is small enough to stay in a cache from call to call.
     bool cached = false;
+    /// For an awkward case, the round and aligned task that takes turns with it.
+    std::optional<Task> round_task = {};
 };
 
 /// What the sizes of the cases depend on.

@@ -55,6 +55,7 @@ void Session::run(const Benchmark& benchmark) {
 
 void Session::measure(const Benchmark& benchmark) {
     const Workload workload(benchmark, context_);
+    std::optional<Workload> round_workload;
     std::vector<Entry> entries;
     if (benchmark.mode == Mode::host_time) {
         const HostTime both = host_time(workload.job(), context_);
@@ -63,6 +64,13 @@ void Session::measure(const Benchmark& benchmark) {
     } else if (benchmark.task.work != Work::none) {
         const Contender ours = our_contender(benchmark, workload.job());
         enter(row_for(benchmark, ours), ours, workload, entries);
+    }
+    if (benchmark.round_task) {
+        Benchmark round = benchmark;
+        round.task = *benchmark.round_task;
+        Contender twin = our_contender(benchmark, round_workload.emplace(round, context_).job());
+        twin.name = "clprim-round";
+        enter(row_for(round, twin), twin, *round_workload, entries);
     }
     const CeilingContenders ceilings = ceiling_contenders(benchmark, plain_);
     for (const Contender& ceiling : ceilings.contenders) {

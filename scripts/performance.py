@@ -73,11 +73,14 @@ class Run:
     ours: dict[str, Row] = field(default_factory=dict)
     ceilings: dict[str, Row] = field(default_factory=dict)
     fastest_peers: dict[str, Row] = field(default_factory=dict)
+    round_twins: dict[str, Row] = field(default_factory=dict)
 
     def add(self, row: Row) -> None:
         name, implementation = row["case"], row["implementation"]
         if implementation in ("clprim", "ceiling"):
             (self.ours if implementation == "clprim" else self.ceilings)[name] = row
+        elif implementation == "clprim-round":
+            self.round_twins[name] = row
         elif row.get("off_device") or (name.endswith("-portable") and implementation != "clblast"):
             return
         elif row["median_s"] <= self.fastest_peers.get(name, row)["median_s"]:
@@ -137,12 +140,15 @@ def goal_row(run: Run, name: str, goal: Goal | None) -> list[str]:
 
 
 def variant_rows(run: Run) -> Iterable[list[str]]:
-    """Shares of the ceiling are compared, since the two cases ran at different moments."""
+    """Where the two cases did not take turns, their shares of the ceiling are compared."""
     variants = AWKWARD | {f"{name}-portable": name for name in MAIN_CASES}
     for name, base in (variants | {"sat-u8-classic": "sat-u8"}).items():
         if name in run.ours and base in run.ours:
             row = run.ours[name]
-            ratio = row["share_of_ceiling"] / run.ours[base]["share_of_ceiling"]
+            ratio = (
+                row["share_of_ceiling"]
+                / run.round_twins.get(name, run.ours[base])["share_of_ceiling"]
+            )
             least = 1 / 1.15 if name in AWKWARD else 0.5 if name in variants else 0
             goal = f"{least:.2f}: {'met' if ratio >= least else '**missed**'}" if least else ""
             yield [f"`{name}`", time_text(row["median_s"]), f"{ratio:.2f} of `{base}`", goal]
@@ -196,9 +202,8 @@ def unmeasured_section() -> str:
         for names, _, goal in GOALS
         if goal
     ]
-    return "### NVIDIA H100: unmeasured\n\nThese are goals, not results.\n\n" + table(
-        "Cases | Goal, against the fastest peer | Result", rows
-    )
+    heading = "### NVIDIA H100: goals\n\nNo run beside the peers has been made on a GPU.\n\n"
+    return heading + table("Cases | Goal, against the fastest peer | Result", rows)
 
 
 def chart(run: Run) -> str:
