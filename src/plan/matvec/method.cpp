@@ -43,7 +43,7 @@ Method cpu_method(const ProductProblem& problem, const Target& target) {
     const std::size_t piece_bytes = rounds ? 80 : 128;
     const std::size_t stretch_bytes = stretch_values / piece_values * piece_bytes;
     const std::size_t most_vectors =
-        problem.vectors == 1 ? 1 : target.tuning.value_or("matvec.item_vectors", 16);
+        problem.vectors == 1 ? 1 : target.tuning.value_or("matvec.item_vectors", 32);
     // The kernel may bundle them in pairs.
     const std::size_t vectors = std::min(most_vectors, round_up(problem.vectors, 2));
     const std::size_t stretches =
@@ -52,8 +52,9 @@ Method cpu_method(const ProductProblem& problem, const Target& target) {
                                 1, max_slab_columns / stretch_values);
     const std::size_t item_rows = round_up(
         cpu_item_rows(problem, target, divide_up(problem.vectors, most_vectors)), tile_rows);
+    // In a batch, the tiles share a stretch of x while it is in the nearest cache.
     const std::size_t streams =
-        problem.vectors == 1 ? target.tuning.value_or("matvec.streams", 2) : 1;
+        problem.vectors == 1 ? target.tuning.value_or("matvec.streams", 2) : 4;
 
     Recipe recipe = decoder_recipe("matvec/cpu/body.cl", "matvec/cpu/word.cl",
                                    problem.weights.format, is_ragged(problem.weights), target, 1);
