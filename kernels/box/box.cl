@@ -36,11 +36,12 @@ INLINE Index window_length(Index position, Index length, Index before, Index win
     return min(position + window, length + before) - max(position, before);
 }
 
-#define EACH_LINE(condition) SLIDE_UNROLL for (uint line = 0; (condition) && line < lines; ++line)
+#define EACH_LINE(condition) \
+    if (condition) SLIDE_EACH_LINE
 
 #define SLIDE(name) slide_columns_##name
 #define SLIDE_LINES LINES
-#define SLIDE_UNROLL
+#define SLIDE_EACH_LINE for (uint line = 0; line < lines; ++line)
 #define SLIDE_SOURCE Pixel
 #define SLIDE_RESULT Value
 #define SLIDE_LOAD(element) value_of(element)
@@ -49,7 +50,8 @@ INLINE Index window_length(Index position, Index length, Index before, Index win
 
 #define SLIDE(name) slide_row_##name
 #define SLIDE_LINES CHANNELS
-#define SLIDE_UNROLL UNROLL
+// The bound must be a constant before inlining, or the channels leave their registers.
+#define SLIDE_EACH_LINE UNROLL for (uint line = 0; line < CHANNELS; ++line)
 #define SLIDE_SOURCE Value
 #define SLIDE_RESULT Result
 #define SLIDE_LOAD(element) (element)

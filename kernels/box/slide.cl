@@ -82,7 +82,7 @@ INLINE void SLIDE(block)(Slide slide, Index block, uint lines, global const SLID
 
 #undef SLIDE
 #undef SLIDE_LINES
-#undef SLIDE_UNROLL
+#undef SLIDE_EACH_LINE
 #undef SLIDE_SOURCE
 #undef SLIDE_RESULT
 #undef SLIDE_LOAD
