@@ -60,7 +60,8 @@ TEST_CASE("a loop over K blocks that leaves after one") {
         "first_piece + piece, &slices, sums);\n        }\n        barrier(CLK_LOCAL_MEM_FENCE);";
     check_caught("matvec/", "cayman", {"matvec_gpu", gpu_loop, "break;"},
                  {"matvec_gpu", gpu_loop, ";"});
-    const std::string cpu_loop = "prepared + piece * count, count, sums[stream]);\n            }";
+    const std::string cpu_loop =
+        "prepared + piece * bundles, bundles, sums[stream]);\n            }";
     check_caught("matvec/", "cpu", {"matvec_cpu", cpu_loop, "break;"},
                  {"matvec_cpu", cpu_loop, ";"});
 }
