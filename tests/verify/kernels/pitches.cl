@@ -10,7 +10,8 @@
 __kernel void volume(__global float* out, int width, int height, int depth) {
     __requires(width > 0 && width <= 512 && height > 0 && height <= 512);
     __requires(depth > 0 && depth <= 512);
-    if (X < width && Y < height && Z < depth) out[X + Y * width + Z * width * (BUG ? depth : height)] = 0;
+    if (X < width && Y < height && Z < depth)
+        out[X + Y * width + Z * width * (BUG ? depth : height)] = 0;
 }
 __kernel void red_black(__global float* a, int width, int height, int colour) {
     __requires(width > 2 && width <= 4096 && height > 2 && height <= 4096);
