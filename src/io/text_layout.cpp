@@ -245,7 +245,7 @@ TextLayout find_layout(std::string_view text, DecimalMark mark) {
         }
     }
     if (mark == DecimalMark::unknown) {
-        if (layout.separator == ',' && !(has_header && columns == 2))
+        if (layout.separator == ',' && (!has_header || columns != 2))
             add_doubt(layout, doubt_of_two_columns(*rows));
         if (layout.separator == ';' && !layout.has_decimal_comma)
             add_doubt(layout, doubt_of_points(*rows));
