@@ -74,9 +74,10 @@ Usage transpose(const Context& context, const View& in, const View& out,
     require(out.type() == in.type(), "out is ", out.type(), ", but in is ", in.type());
     require(out.element_size() == in.element_size(), "out has records of ", out.element_size(),
             " bytes, but in has ", in.element_size());
-    const Profile& profile = dispatch.target().profile;
-    const Operand source = dispatch.check_input("in", imaging::as_movable(in, profile));
-    const Operand result = dispatch.check_output("out", imaging::as_movable(out, profile));
+    const View from = imaging::as_movable(in, dispatch.target().profile);
+    const View to = imaging::as_movable(out, dispatch.target().profile);
+    const Operand source = dispatch.check_input("in", from);
+    const Operand result = dispatch.check_output("out", to);
     require_same_or_apart(source, result);
     imaging::run_transpose(dispatch, {"in", in}, {"out", out}, in_place(source, result));
     return dispatch.finish();
