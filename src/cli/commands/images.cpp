@@ -57,10 +57,11 @@ Image read_image(const Arguments& arguments) {
 Type type_for_squares(const Image& image, const View& in, Type table, bool is_chosen) {
     if (is_float(table)) return table;
     const Type own = squared_table_type(in.type(), in.shape());
-    if (is_float(in.type()) || !(image.wide_type || (is_chosen && is_float(own)))) return own;
+    if (is_integer(own)) return image.wide_type ? Type::u64 : own;
+    if (is_float(in.type()) || (!image.wide_type && !is_chosen)) return own;
     const io::Array& pixels = image.input.array;
     double total = 0;
-    for (std::size_t index = 0; is_float(own) && index < pixels.size(); ++index) {
+    for (std::size_t index = 0; index < pixels.size(); ++index) {
         const double pixel = load_real(pixels.type, pixels.at(index));
         total += pixel * pixel;
     }

@@ -9,25 +9,21 @@
 namespace clprim::cli {
 namespace {
 
-/// Says which way a mask is read, where the other way is as likely to be meant.
-void note_doubt_of_mask(const io::Array& mask) {
-    if (mask.type == Type::u8 || mask.size() == 0) return;
+/// Booleans, bytes, and integers that are all 0 or 1 keep or hide. Anything else is added. A note
+/// says which, where the other is as likely to be meant.
+io::Array library_mask(const io::Array& mask, Type logits) {
+    if (mask.type == Type::u8) return mask;
     const io::ValueRange range = io::value_range(mask);
-    if (is_integer(mask.type) && range.least == 0 && range.greatest == 0)
-        note("note: the mask is all 0 and hides everything; to add zeros, write them as 0.0");
-    if (is_float(mask.type) && range.least >= 0 && range.greatest == 1 &&
-        io::converts_exactly(mask, Type::u8))
+    const bool is_within_one = range.least >= 0 && range.greatest <= 1;
+    if (is_within_one && is_integer(mask.type)) {
+        if (range.greatest == 0 && mask.size() > 0)
+            note("note: the mask is all 0 and hides everything; to add zeros, write them as 0.0");
+        return truth_of(mask);
+    }
+    if (is_within_one && range.greatest == 1 && io::converts_exactly(mask, Type::u8))
         note(
             "note: the mask is floats, so it is added; to keep and hide, give 1 and 0 as integers");
-}
-
-/// Booleans, bytes, and integers that are all 0 or 1 keep or hide. Anything else is added.
-io::Array library_mask(const io::Array& mask, Type logits) {
-    if (mask.type == Type::u8 || mask.type == logits) return mask;
-    if (is_integer(mask.type)) {
-        const io::ValueRange range = io::value_range(mask);
-        if (range.least >= 0 && range.greatest <= 1) return truth_of(mask);
-    }
+    if (mask.type == logits) return mask;
     return io::convert(mask, logits == Type::f64 ? Type::f64 : Type::f32);
 }
 
@@ -52,7 +48,6 @@ Exit run_softmax(const Arguments& arguments) {
     const Context context = open_context(arguments);
     logits.fit_to(context);
     if (mask) {
-        note_doubt_of_mask(mask->array);
         mask->array = library_mask(mask->array, logits.array.type);
         options.mask = input_view(mask->array);
     }
